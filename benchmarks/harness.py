@@ -1,0 +1,51 @@
+"""Timing, memory and reporting, shared by every benchmark."""
+
+import importlib.util
+import os
+import statistics
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+DATA = Path(os.environ.get("STYLESCAPE_DATA", "../shared/data")).resolve()
+BASELINES = Path(os.environ.get("STYLESCAPE_BASELINES", DATA.parent / "baselines"))
+
+
+def baseline(name):
+    """Import a yardstick script by its name."""
+    spec = importlib.util.spec_from_file_location(name, BASELINES / f"{name}.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def seconds(call, repeats=1):
+    """The median wall time of a call."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def watch(command, **options):
+    """Run a command; give its wall time and the peak memory of all its processes, in GB."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen([str(word) for word in command], **options)
+    while True:
+        with suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_info().rss for member in family))
+        with suppress(psutil.TimeoutExpired):
+            if status := process.wait(0.1):
+                raise subprocess.CalledProcessError(status, command)
+            return time.perf_counter() - start, peak / 1e9
+
+
+def report(what, measured, target=""):
+    """Print one row of the results table."""
+    print(f"| {what} | {measured} | {target} |", flush=True)

@@ -1,0 +1,1 @@
+"""What every stage shares: errors, array types, compiled kernels, scaling, nearest rows."""

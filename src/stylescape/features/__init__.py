@@ -1,0 +1,1 @@
+"""Measures one image: a file for each family of features."""

@@ -1,0 +1,58 @@
+"""A family of features, and the planes of an image that families share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from typing import Any, TypeVar
+
+from numpy.typing import ArrayLike
+
+from stylescape.core.arrays import ByteArray, FloatArray
+from stylescape.core.column import Column
+from stylescape.core.options import Measuring
+
+T = TypeVar("T")
+
+
+@dataclass
+class Planes:
+    """One upright sRGB image, and whatever has been derived from it so far."""
+
+    rgb: ByteArray  # (height, width, 3): the whole picture, with any transparency flattened
+    alpha: ByteArray | None = None  # (height, width), where some of it is transparent
+    settings: Measuring = field(default_factory=Measuring)
+    derived: dict[Any, Any] = field(default_factory=dict)
+
+
+def plane(derive: Callable[[Planes], T]) -> Callable[[Planes], T]:
+    """Compute a function of an image once, however many families ask for it."""
+
+    @wraps(derive)
+    def once(image: Planes) -> T:
+        if derive not in image.derived:
+            image.derived[derive] = derive(image)
+        result: T = image.derived[derive]
+        return result
+
+    return once
+
+
+@dataclass
+class Family:
+    """Columns that are measured, stored and weighted together."""
+
+    name: str
+    columns: Sequence[Column]
+    measure: Callable[[Planes], ArrayLike]  # finite values, one a column
+    version: int = 1  # raised whenever the values change, so that stores measure again
+    settings: tuple[str, ...] = ()  # the fields of Measuring that the values depend on
+    # Where given, `measure` only prepares an image, and this makes rows of a batch of those.
+    finish: Callable[[list[Any]], FloatArray] | None = None
+
+    def __post_init__(self) -> None:
+        self.columns = tuple(replace(column, family=self.name) for column in self.columns)
+
+    def key(self, settings: Measuring) -> str:
+        """Name these values in the store: equal keys mean equal values for an equal file."""
+        chosen = [f"{name}={getattr(settings, name)}" for name in self.settings]
+        return " ".join([self.name, f"v{self.version}", *chosen])

@@ -1,0 +1,1 @@
+"""Measures of a single shape's mask."""

@@ -1,0 +1,1 @@
+"""Named measures of colour, texture and composition."""

@@ -1,0 +1,1 @@
+"""The 100 features of the thesis."""

@@ -1,0 +1,1 @@
+"""Finds image files and decodes them to upright sRGB."""

@@ -1,0 +1,1 @@
+"""The space that the map and the search share."""

@@ -1,0 +1,1 @@
+"""The SQLite store of features, pictures and fitted models."""

@@ -1,0 +1,1 @@
+"""Groups of works: projections, validation and the indices of evolution."""

@@ -1,0 +1,1 @@
+"""Reads users' tables: numbers, dates, groups and joins."""
