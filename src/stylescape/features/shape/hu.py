@@ -1,0 +1,34 @@
+"""Hu's seven moment invariants of the shape (Hu, IRE Trans. Inf. Theory 8, 1962)."""
+
+import cv2
+
+from stylescape.core.arrays import FloatArray
+from stylescape.core.column import Column
+from stylescape.core.options import Measuring
+from stylescape.features.family import Family, Planes
+from stylescape.features.shape.mask import shape_mask
+
+_DESCRIPTIONS = (
+    ("How far the shape's area lies from its centre; least for a disc.", "spread out", "compact"),
+    ("How much longer the shape is than wide.", "elongated", "as wide as long"),
+    ("How much the shape has three arms, as a triangle has.", "three-cornered", ""),
+    ("How much heavier the shape is at one end.", "lopsided", "balanced"),
+    ("How the three arms lie against the heavy end; signed.", "", ""),
+    ("How the long axis lies against the heavy end; signed.", "", ""),
+    ("Handedness: changes sign in a mirror, and is 0 for a symmetric shape.", "", ""),
+)
+COLUMNS = [
+    Column(f"hu_{number}", f"Hu moment {number}", "", *description)
+    for number, description in enumerate(_DESCRIPTIONS, 1)
+]
+
+
+def hu_moments(image: Planes) -> FloatArray:
+    """Measure the raw invariants, which shift, scale and rotation leave alone; 0 if blank."""
+    moments: FloatArray = cv2.HuMoments(cv2.moments(shape_mask(image), binaryImage=True))
+    return moments.ravel()
+
+
+def families(settings: Measuring) -> list[Family]:
+    """List the one family of the set ``hu``."""
+    return [Family("hu", COLUMNS, hu_moments)]
