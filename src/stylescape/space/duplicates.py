@@ -1,0 +1,106 @@
+"""Find copies of one picture that were resized or compressed again."""
+
+import cv2
+import numpy as np
+
+from stylescape.core.arrays import ByteArray, FloatArray, IntArray
+
+GRID = 16  # a fingerprint is GRID² grey levels, then the colours of the four quarters
+CELLS = GRID * GRID
+LIMIT = 0.15  # of `_distances`
+BLANK = 1.0  # a picture whose cells deviate by fewer grey levels has nothing to match
+COLOUR_LIMIT = 12  # levels, in any channel of any quarter
+ROUNDS = 12
+BLOCK = 1 << 14
+
+
+def fingerprint(rgb: ByteArray) -> bytes:
+    """Sum up a picture in 268 bytes that change little with its size and compression."""
+    grey = cv2.resize(
+        cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), (GRID, GRID), None, 0, 0, cv2.INTER_AREA
+    )
+    quarters = cv2.resize(cv2.resize(rgb, (128, 128)), (2, 2), interpolation=cv2.INTER_AREA)
+    return bytes(grey.tobytes() + quarters.tobytes())
+
+
+def near_duplicates(fingerprints: ByteArray) -> tuple[IntArray, FloatArray]:
+    """Link each copy to the first image of its set of copies. Blank images match nothing.
+
+    Images are sorted by random-hyperplane hashes (Charikar, STOC 2002) and only neighbours in
+    that order are compared, so the time grows as n log n however many are alike.
+
+    Parameters
+    ----------
+    fingerprints : (images, length), from `fingerprint`
+
+    Returns
+    -------
+    pairs : (copies, 2), an earlier image and its copy, in the order of the copies
+    distances : (copies,), from 0 for equal fingerprints up to `LIMIT`
+    """
+    if len(fingerprints) < 2:
+        return np.empty((0, 2), np.intp), np.empty(0, np.float32)
+    images, hashes = _hash(fingerprints)
+    first = np.arange(len(fingerprints))  # the earliest image that each is known to match
+    for codes in hashes:
+        order = np.argsort(codes, kind="stable")
+        for gap in (1, 2, 3):
+            close = np.bitwise_count(codes[order[:-gap]] ^ codes[order[gap:]]) <= 10
+            a, b = images[order[:-gap][close]], images[order[gap:][close]]
+            apart = first[a] != first[b]
+            _link(fingerprints, first, np.minimum(a, b)[apart], np.maximum(a, b)[apart])
+    copies = np.flatnonzero(first != np.arange(len(first)))
+    return np.column_stack([first[copies], copies]), _distances(fingerprints, first[copies], copies)
+
+
+def _link(fingerprints: ByteArray, first: IntArray, earlier: IntArray, later: IntArray) -> None:
+    """Record the pairs that match, and move each copy on to the earliest image it matches."""
+    while len(later):
+        match = _distances(fingerprints, earlier, later) <= LIMIT
+        if not match.any():
+            return
+        earlier, later = earlier[match], later[match]
+        # The image that a copy matched before may be a copy of its new match, and the reverse.
+        before = first[later]
+        np.minimum.at(first, later, earlier)
+        chained = np.flatnonzero(first[first] < first)
+        earlier = np.concatenate([first[first[chained]], np.minimum(before, earlier)])
+        later = np.concatenate([chained, np.maximum(before, earlier)])
+        new = earlier < first[later]
+        earlier, later = earlier[new], later[new]
+
+
+def _detail(fingerprints: ByteArray) -> FloatArray:
+    """Give the steps between neighbouring cells; similar paintings share only broad masses."""
+    grey = fingerprints[:, :CELLS].reshape(-1, GRID, GRID).astype(np.float32)
+    steps = [np.diff(grey, axis=axis).reshape(-1, CELLS - GRID) for axis in (1, 2)]
+    return np.concatenate(steps, axis=1)
+
+
+def _hash(fingerprints: ByteArray) -> tuple[IntArray, IntArray]:
+    """Give the images that are not blank, and their 64-bit codes as (ROUNDS, images)."""
+    random = np.random.default_rng(0)
+    planes = random.standard_normal((2 * (CELLS - GRID), 192), np.float32)
+    rounds = [random.permutation(planes.shape[1])[:64] for _ in range(ROUNDS)]
+    marked = np.empty(len(fingerprints), bool)
+    codes = np.empty((ROUNDS, len(fingerprints)), np.uint64)
+    for start in range(0, len(fingerprints), BLOCK):
+        block = slice(start, start + BLOCK)
+        marked[block] = fingerprints[block, :CELLS].std(axis=1, dtype=np.float32) >= BLANK
+        signs = _detail(fingerprints[block]) @ planes > 0
+        for row, bits in zip(codes, rounds, strict=True):
+            row[block] = np.packbits(signs.take(bits, axis=1)).view(np.uint64)
+    return np.flatnonzero(marked), codes[:, marked]
+
+
+def _distances(fingerprints: ByteArray, a: IntArray, b: IntArray) -> FloatArray:
+    """Give each pair's difference in detail as a share of that detail; inf for other colours."""
+    distances = np.empty(len(a), np.float32)
+    for start in range(0, len(a), BLOCK):
+        block = slice(start, start + BLOCK)
+        one, other = fingerprints[a[block]], fingerprints[b[block]]
+        p, q = _detail(one), _detail(other)
+        share = np.sqrt(np.vecdot(p - q, p - q) / np.maximum(np.vecdot(p, p), np.vecdot(q, q)))
+        tint = np.abs(one[:, CELLS:].astype(np.int16) - other[:, CELLS:]).max(axis=1)
+        distances[block] = np.where(tint <= COLOUR_LIMIT, share, np.inf)
+    return distances

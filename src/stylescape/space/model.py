@@ -1,0 +1,57 @@
+"""A fitted feature space, as plain arrays."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from stylescape.core.arrays import Arrays, FloatArray
+
+BLOCK_CELLS = 1 << 18
+
+
+@dataclass(frozen=True)
+class SpaceModel:
+    """Takes raw features to the space that the map and the search use. One entry a column."""
+
+    floors: FloatArray  # where positive, the column first goes through `signed_log`
+    centres: FloatArray
+    spreads: FloatArray  # infinite for a column that adds nothing
+    reach: FloatArray  # scalar: no scaled value passes it; infinite for plain z-scores
+    weights: FloatArray
+
+    def transform(self, values: FloatArray) -> FloatArray:
+        """Place rows (..., columns) in the space. An empty cell goes to its column's centre."""
+        rows = values.reshape(-1, len(self.centres))
+        placed = np.empty(rows.shape, np.result_type(rows.dtype, np.float32))
+        step = max(1, BLOCK_CELLS // rows.shape[1])
+        for start in range(0, len(rows), step):
+            placed[start : start + step] = self.scores(rows[start : start + step]) * self.weights
+        return placed.reshape(values.shape)
+
+    def scores(self, values: FloatArray) -> FloatArray:
+        """Say how many spreads from its centre each value lies, before any weighting."""
+        scores = signed_log(values, self.floors)
+        scores -= self.centres
+        scores /= self.spreads
+        np.copyto(scores, 0, where=np.isnan(scores))
+        return scores if np.isinf(self.reach) else np.tanh(scores / self.reach) * self.reach
+
+    def to_arrays(self) -> Arrays:
+        """Give the model as named arrays, for the store."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "SpaceModel":
+        """Rebuild a model from `to_arrays`."""
+        return cls(**{field.name: arrays[field.name] for field in fields(cls)})
+
+
+def signed_log(values: FloatArray, floors: FloatArray) -> FloatArray:
+    """Copy values, with asinh(x / floor) in the columns that have a floor.
+
+    That is a logarithm far from zero and a straight line through it. Rounding makes the noise of
+    a moment that should vanish exactly zero.
+    """
+    values, logged = values.astype(np.float64), floors > 0
+    values[..., logged] = np.arcsinh(values[..., logged] / floors[logged]).round(7)
+    return values

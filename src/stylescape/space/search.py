@@ -1,0 +1,52 @@
+"""Search by example: the nearest images, and what they have in common."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.column import Column
+from stylescape.core.nearest import nearest
+from stylescape.space.model import SpaceModel
+
+SPARE = 32  # extra candidates, so that rounding in the product cannot lose a neighbour
+NOTABLE = 0.5  # spreads from the centre
+
+
+class Index:
+    """Rows of a feature space, ready for queries that cost one matrix-vector product each."""
+
+    def __init__(self, rows: FloatArray) -> None:
+        self.rows = np.ascontiguousarray(rows, np.float32)
+        self._half_norms = np.vecdot(self.rows, self.rows) / 2
+
+    def query(self, point: FloatArray, n: int) -> tuple[IntArray, FloatArray]:
+        """Give the indices and distances of the ``n`` rows nearest to a point, nearest first."""
+        point = np.asarray(point, np.float32).ravel()
+        scores = self._half_norms - self.rows @ point
+        last = min(n + SPARE, len(scores)) - 1
+        candidates = np.flatnonzero(scores <= np.partition(scores, last)[last])
+        # Centred on the point, the candidates' distances lose no digits.
+        best, distances = nearest(np.zeros_like(point)[None], self.rows[candidates] - point, n)
+        return candidates[best[0]], distances[0]
+
+
+def shared_traits(
+    a: FloatArray, b: FloatArray, space: SpaceModel, columns: Sequence[Column], n: int = 3
+) -> list[str]:
+    """Name up to ``n`` ways in which two images stand out alike, each from another family.
+
+    Parameters
+    ----------
+    a, b : (columns,), the two images' raw features, not their places in the space
+    """
+    one, other = space.scores(np.stack([np.ravel(a), np.ravel(b)]))
+    shared = np.where(one * other > 0, np.minimum(np.abs(one), np.abs(other)), 0)
+    worded = [bool(c.high if up else c.low) for c, up in zip(columns, one > 0, strict=True)]
+    traits: dict[str, str] = {}
+    # Traits that have plain words come first; among them, those that both images have most.
+    for i in np.lexsort((np.abs(one - other) / 2 - shared, np.logical_not(worded))):
+        phrase = columns[i].phrase(high=bool(one[i] > 0))
+        if shared[i] >= NOTABLE and phrase not in traits.values():
+            traits.setdefault(columns[i].family or columns[i].name, phrase)
+    return list(traits.values())[:n]
