@@ -1,0 +1,75 @@
+"""Clusters and groups as the page hangs them: members, most typical first, and traits."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.nearest import nearest
+from stylescape.core.scaling import centre_and_spread
+from stylescape.report.content import Content
+from stylescape.report.explorer.scripts import write_script
+
+NEAREST = 3
+TRAITS = 5
+LEAST_EFFECT = 0.4
+
+
+def number_groups(content: Content) -> tuple[list[str], IntArray]:
+    """List the groups, in time order where there is one; give each item's, from 1, or else 0."""
+    names = content.items["group"].fillna("").astype(str)
+    first = [str(name) for name in content.evolution.prototypes.index] if content.evolution else []
+    groups = first + sorted(set(names) - {"", *first}, key=lambda name: (name.casefold(), name))
+    return groups, pd.Index(groups).get_indexer(names) + 1
+
+
+def write_cluster_galleries(folder: Path, content: Content) -> None:
+    """Write a script for each level of clusters."""
+    for number, level in enumerate(content.atlas.levels if content.atlas else []):
+        galleries = [
+            {
+                "members": cluster.members,
+                "traits": [vars(trait) for trait in cluster.traits],
+                "nearest": [other for other in np.argsort(distances) if other != own][:NEAREST],
+            }
+            for own, (cluster, distances) in enumerate(
+                zip(level.clusters, level.distances, strict=True)
+            )
+        ]
+        write_script(folder, f"clusters-{number}", galleries)
+
+
+def write_group_galleries(
+    folder: Path, content: Content, space: FloatArray, codes: IntArray
+) -> None:
+    """Write the groups' script. A work is typical where it lies near its group's mean."""
+    order = np.argsort(codes, kind="stable")
+    groups = np.split(order, np.cumsum(np.bincount(codes))[:-1])[1:]
+    if not groups:
+        return
+    centre, spread = centre_and_spread(space[:: len(space) // 20_000 + 1])
+    means = np.array([space[group].mean(axis=0) if len(group) else centre for group in groups])
+    closest, _ = nearest(means, means, NEAREST + 1)
+    galleries = [
+        {
+            "members": group[np.argsort(np.linalg.norm(space[group] - mean, axis=1), stable=True)],
+            "traits": _traits(content, (mean - centre) / spread),
+            "nearest": [other for other in closest[own] if other != own][:NEAREST],
+        }
+        for own, (group, mean) in enumerate(zip(groups, means, strict=True))
+    ]
+    write_script(folder, "groups", galleries)
+
+
+def _traits(content: Content, effects: FloatArray) -> list[dict[str, object]]:
+    """Pick the strongest effects, those with plain words first, and each phrase once."""
+    strong = np.flatnonzero(np.abs(effects) >= LEAST_EFFECT).tolist()
+    strong.sort(key=lambda column: (not content.columns[column].high, -abs(effects[column])))
+    traits: dict[str, dict[str, object]] = {}
+    for column in strong:
+        words = content.columns[column].phrase(high=effects[column] > 0)
+        traits.setdefault(words, {"column": column, "effect": effects[column], "words": words})
+        if len(traits) == TRAITS:
+            break
+    return list(traits.values())

@@ -1,0 +1,48 @@
+"""The evolution of style, as the page reads it."""
+
+import numpy as np
+import pandas as pd
+
+from stylescape.styles.evolution import Evolution, Validation
+
+LARGEST_MATRIX = 30
+CONFUSIONS = 12
+
+
+def describe_evolution(evolution: Evolution) -> dict[str, object]:
+    """Give prototypes on the two axes that are drawn, the indices and the checks on them."""
+    return {
+        "space": evolution.space,
+        "dimensions": evolution.dimensions,
+        "ordered": evolution.ordered,
+        "average": evolution.average,
+        "notes": evolution.notes,
+        "names": [str(name) for name in evolution.prototypes.index],
+        "prototypes": evolution.prototypes.iloc[:, :2].to_numpy(float).tolist(),
+        "moves": _rows(evolution.moves),
+        "triads": _rows(evolution.triads),
+        "validation": _validation(evolution.validation),
+        "confound": _validation(evolution.confound),
+    }
+
+
+def _rows(table: pd.DataFrame) -> list[dict[str, object]]:
+    return table.astype(object).where(table.notna(), None).to_dict("records")
+
+
+def _validation(validation: Validation | None) -> dict[str, object] | None:
+    if validation is None:
+        return None
+    shares = np.nan_to_num(validation.confusion.to_numpy(float))
+    errors = shares * (1 - np.eye(len(shares)))
+    worst = np.column_stack(np.unravel_index(np.argsort(-errors, None)[:CONFUSIONS], errors.shape))
+    return {
+        "accuracy": validation.accuracy,
+        "spread": validation.spread,
+        "chance": validation.chance,
+        "splits": validation.splits,
+        "found": validation.found,
+        "names": [str(name) for name in validation.confusion.index],
+        "matrix": shares.round(3).tolist() if len(shares) <= LARGEST_MATRIX else None,
+        "confusions": [(a, b, errors[a, b]) for a, b in worst if errors[a, b] > 0],
+    }

@@ -1,0 +1,70 @@
+"""Each item's nearest others, for the page to lead on to."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.nearest import nearest
+
+NEIGHBOURS = 12
+EXACT_UP_TO = 40_000
+CELL_SIZE = 256
+CANDIDATES = 8000
+
+
+def neighbours(space: FloatArray, units: IntArray | None) -> tuple[IntArray, FloatArray]:
+    """Find each item's nearest others: among all, or in a large collection among those nearby.
+
+    Returns
+    -------
+    items, distances : (items, up to NEIGHBOURS), nearest first
+    """
+    count = len(space)
+    wanted = min(NEIGHBOURS + 1, count)
+    if count <= EXACT_UP_TO:
+        found, distances = nearest(space, space, wanted)
+    else:
+        found, distances = np.empty((count, wanted), np.intp), np.empty((count, wanted))
+        for cell, nearby in _neighbourhoods(space, units):
+            among, distances[cell] = nearest(space[cell], space[nearby], wanted)
+            found[cell] = nearby[among]
+    # An item with twins need not come first in its own list, or be in it at all.
+    others = np.argsort(found == np.arange(count)[:, None], axis=1, kind="stable")[:, :-1]
+    return np.take_along_axis(found, others, 1), np.take_along_axis(distances, others, 1)
+
+
+def _neighbourhoods(
+    space: FloatArray, units: IntArray | None
+) -> Iterator[tuple[IntArray, IntArray]]:
+    """Give small cells of items, each with the items of the cells nearest to it."""
+    units = np.zeros(len(space), int) if units is None else units
+    order = np.argsort(units, kind="stable")
+    groups = np.split(order, np.flatnonzero(np.diff(units[order])) + 1)
+    cells = [cell for group in groups for cell in _halved(space, group)]
+    centres = np.array([space[cell].mean(axis=0) for cell in cells])
+    sizes = np.array([len(cell) for cell in cells])
+    ranked, _ = nearest(centres, centres, 4 * CANDIDATES * len(cells) // len(space) + 1)
+    for own, (cell, others) in enumerate(zip(cells, ranked, strict=True)):
+        taken = others[: np.searchsorted(np.cumsum(sizes[others]), CANDIDATES) + 1]
+        yield cell, np.sort(np.concatenate([cells[other] for other in {own, *taken}]))
+
+
+def _halved(space: FloatArray, items: IntArray) -> list[IntArray]:
+    """Cut a set of items in two across its length, until the parts are small."""
+    if len(items) <= CELL_SIZE:
+        return [items]
+    rows = space[items]
+    direction = principal_axes(rows, 1)[:, 0]
+    halves = np.array_split(items[np.argsort(rows @ direction)], 2)
+    return [cell for half in halves for cell in _halved(space, half)]
+
+
+def principal_axes(rows: FloatArray, count: int) -> FloatArray:
+    """Estimate the directions of most variance, as (columns, up to count), by subspace iteration."""
+    sample = rows[:: len(rows) // 4000 + 1]
+    sample = sample - sample.mean(axis=0)
+    basis = np.random.default_rng(0).normal(size=(rows.shape[1], count + 8))
+    for _ in range(4):
+        basis = np.linalg.qr(sample.T @ (sample @ basis)).Q
+    return basis @ np.linalg.svd(sample @ basis, full_matrices=False).Vh[:count].T

@@ -1,0 +1,93 @@
+"""Write the explorer: a folder that works from disk and on any static host."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from stylescape.core.arrays import FloatArray
+from stylescape.core.scaling import centre_and_spread
+from stylescape.report.content import Content
+from stylescape.report.explorer import galleries, items, pictures, terrain
+from stylescape.report.explorer.history import describe_evolution
+from stylescape.report.explorer.measures import write_measures
+from stylescape.report.explorer.neighbours import EXACT_UP_TO
+from stylescape.report.explorer.scripts import write_script
+from stylescape.som.atlas import Atlas
+
+PAGE = Path(__file__).with_name("page")
+
+
+def write_explorer(folder: Path, content: Content) -> None:
+    """Write the page and all its data into an empty folder."""
+    (folder / "data").mkdir(parents=True)
+    # Copied without their modes: the installed files may be read-only.
+    for source in PAGE.iterdir():
+        shutil.copyfile(source, folder / source.name)
+    count, atlas = len(content.items), content.atlas
+    space = _filled(content.space)
+    groups, codes = galleries.number_groups(content)
+    items.write_records(folder, content)
+    items.write_details(folder, content, space)
+    galleries.write_cluster_galleries(folder, content)
+    galleries.write_group_galleries(folder, content, space, codes)
+    if content.evolution:
+        write_script(folder, "evolution", describe_evolution(content.evolution))
+    sheet = None
+    if content.pictures:
+        pictures.write_pictures(folder, content.pictures, count)
+        if atlas:
+            sheet = pictures.write_sheet(folder, content.pictures, terrain.covers(atlas))
+    if atlas:
+        Image.fromarray(terrain.relief(atlas)).save(folder / "data" / "relief.jpg", quality=95)
+    study = {
+        "title": content.title,
+        "count": count,
+        "chunk": items.CHUNK,
+        "folderSize": pictures.FOLDER_SIZE,
+        "exactNeighbours": count <= EXACT_UP_TO,
+        "pictures": content.pictures is not None,
+        "evolution": content.evolution is not None,
+        "palette": terrain.PALETTE,
+        "shown": [str(name) for name in content.shown.columns],
+        "groups": groups,
+        "groupOf": codes,
+        "years": content.items["year"].to_numpy(float),
+        "sheet": sheet,
+        "atlas": _describe_atlas(atlas) if atlas else None,
+        **write_measures(folder, content, space),
+    }
+    write_script(folder, "study", study)
+
+
+def _filled(space: FloatArray) -> FloatArray:
+    """Put the column's mean in a table's empty cells."""
+    if not np.isnan(space.sum()):
+        return space
+    return np.where(np.isnan(space), centre_and_spread(space)[0], space)
+
+
+def _describe_atlas(atlas: Atlas) -> dict[str, object]:
+    order, starts = terrain.by_unit(atlas)
+    sides, lines = terrain.walls(atlas)
+    return {
+        "columns": atlas.shape[1],
+        "extent": terrain.extent(atlas),
+        "corners": terrain.corners(atlas),
+        "wallSides": sides,
+        "wallLines": lines,
+        "order": order,
+        "starts": starts,
+        "chosen": atlas.chosen,
+        "supported": atlas.supported,
+        "levels": [
+            {
+                "labels": level.unit_labels,
+                "names": [cluster.name for cluster in level.clusters],
+                "sizes": [len(cluster.members) for cluster in level.clusters],
+                "places": terrain.name_places(atlas, level.unit_labels),
+            }
+            for level in atlas.levels
+        ],
+    }

@@ -1,0 +1,81 @@
+"""The map as ground to draw on. A unit is a square of side 1; hexagonal rows lie like bricks."""
+
+import cv2
+import numpy as np
+
+from stylescape.core.arrays import ByteArray, FloatArray, IntArray
+from stylescape.som.atlas import Atlas
+
+# Okabe and Ito's colours, then Paul Tol's muted ones: both sets are made for colour blindness.
+PALETTE = (
+    *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"),
+    *("#6A5ACD", "#999933", "#882255", "#44AA99", "#8C6D46", "#AA4499"),
+)
+RELIEF_SIDE = 768
+
+
+def extent(atlas: Atlas) -> tuple[float, float]:
+    """Give the map's width and height."""
+    rows, columns = atlas.shape
+    return columns + (0.5 if atlas.hexagonal and rows > 1 else 0), rows
+
+
+def corners(atlas: Atlas) -> FloatArray:
+    """Give each unit's top left corner, as (units, 2) of x and y."""
+    row, column = np.indices(atlas.shape).reshape(2, -1)
+    return np.column_stack([column + atlas.hexagonal * (row % 2) / 2, row])
+
+
+def walls(atlas: Atlas) -> tuple[IntArray, FloatArray]:
+    """Find the edges that units share.
+
+    Returns
+    -------
+    units : (edges, 2), those on either side
+    lines : (edges, 4), as x, y, x, y
+    """
+    grid = np.arange(np.prod(atlas.shape)).reshape(atlas.shape)
+    sides = [(grid[:, :-1], grid[:, 1:]), (grid[:-1], grid[1:])]
+    if atlas.hexagonal:
+        sides += [(grid[:-1:2, 1:], grid[1::2, :-1]), (grid[1:-1:2, :-1], grid[2::2, 1:])]
+    units = np.concatenate([np.column_stack([a.ravel(), b.ravel()]) for a, b in sides])
+    ends = corners(atlas)[units]
+    return units, np.hstack([ends.max(axis=1), ends.min(axis=1) + 1])
+
+
+def by_unit(atlas: Atlas) -> tuple[IntArray, IntArray]:
+    """Sort the items by unit, most typical first; also give where each unit starts, and the end."""
+    order = np.lexsort((atlas.errors, atlas.units))
+    return order, np.searchsorted(atlas.units[order], np.arange(np.prod(atlas.shape) + 1))
+
+
+def covers(atlas: Atlas) -> IntArray:
+    """Give the most typical item of each unit that has one."""
+    order, starts = by_unit(atlas)
+    return order[starts[:-1][np.diff(starts) > 0]]
+
+
+def name_places(atlas: Atlas, labels: IntArray) -> IntArray:
+    """Give each cluster's unit nearest to its middle, where its name is written."""
+    points = corners(atlas)
+    middles = np.column_stack([np.bincount(labels, axis) for axis in points.T])
+    middles /= np.bincount(labels)[:, None]
+    order = np.lexsort((np.linalg.norm(points - middles[labels], axis=1), labels))
+    return order[np.unique(labels[order], return_index=True)[1]]
+
+
+def relief(atlas: Atlas) -> ByteArray:
+    """Shade the U-matrix as hills lit from the top left, with pale valleys and dark ridges."""
+    width, height = extent(atlas)
+    scale = max(2, RELIEF_SIDE // max(atlas.shape))
+    low, high = np.quantile(np.nan_to_num(atlas.umatrix), [0.02, 0.98])
+    heights = np.clip((np.nan_to_num(atlas.umatrix) - low) / (high - low or 1), 0, 1)
+    # The U-matrix runs from the middle of the first unit to the middle of the last.
+    heights = np.pad(heights.astype(np.float32), 1, "edge")
+    size = (round((width + 0.5) * scale), round((height + 0.5) * scale))
+    heights = cv2.GaussianBlur(cv2.resize(heights, size), (0, 0), scale / 7)
+    down, right = np.gradient(heights * scale)
+    shade = 0.95 - 0.4 * heights + 0.13 * np.tanh(down + right)
+    margin = scale // 4
+    shade = shade[margin:, margin:][: round(height * scale), : round(width * scale)]
+    return (255 * np.clip(shade, 0, 1)).astype(np.uint8)
