@@ -1,0 +1,109 @@
+"""Haralick's texture measures (Haralick, Shanmugam and Dinstein, IEEE Trans. SMC 3, 1973)."""
+
+import cv2
+import numpy as np
+
+from stylescape.core.arrays import ByteArray, FloatArray
+from stylescape.core.column import Column
+from stylescape.features.family import Planes
+from stylescape.features.thesis.correlation import maximal_correlation
+from stylescape.features.thesis.entropy import entropy
+from stylescape.features.thesis.frame import equalised_grey
+
+# (dx, dy) with y downwards, so that (1, 1) falls to the right.
+DIRECTIONS = {"horizontal": (1, 0), "falling": (1, 1), "vertical": (0, 1), "rising": (-1, 1)}
+
+_SMOOTH, _ROUGH = "smooth surface", "rough surface"
+# name: unit, meaning, and the phrases for high and low
+_MEASURES = {
+    "uniformity": ("", "How far a few pairs of tones dominate", "flat areas of one tone", ""),
+    "contrast": (
+        "levels²",
+        "Mean squared difference of tone",
+        "sharp local contrast",
+        "soft edges",
+    ),
+    "correlation": ("", "Correlation of tone", _SMOOTH, _ROUGH),
+    "variance": ("levels²", "Variance of tone", "", ""),
+    "homogeneity": ("", "Mean of 1 / (1 + squared difference of tone)", _SMOOTH, _ROUGH),
+    "sum_average": ("levels", "Mean of the summed tones", "", ""),
+    "sum_variance": ("levels²", "Variance of the summed tones", "", ""),
+    "sum_entropy": ("bits", "Entropy of the summed tones", "varied tones", "few tones"),
+    "entropy": ("bits", "Entropy of the pairs of tones", "intricate texture", "plain texture"),
+    "difference_variance": ("levels²", "Variance of the size of steps in tone", "hard edges", ""),
+    "difference_entropy": ("bits", "Entropy of the size of steps in tone", _ROUGH, _SMOOTH),
+    "information_1": ("", "Minus the share of information held in common", _ROUGH, _SMOOTH),
+    "information_2": ("", "Information held in common, scaled as a correlation", _SMOOTH, _ROUGH),
+    "maximal_correlation": ("", "Greatest correlation that recoding the tones can give", "", ""),
+}
+COLUMNS = [
+    Column(
+        f"haralick_{name}_{direction}",
+        f"Texture {name.replace('_', ' ')}, {direction}",
+        unit,
+        f"{meaning}, over {direction} pairs of pixels in equalised grey (Haralick's f{number}).",
+        high,
+        low,
+    )
+    for direction in DIRECTIONS
+    for number, (name, (unit, meaning, high, low)) in enumerate(_MEASURES.items(), 1)
+]
+
+
+def measure(image: Planes) -> FloatArray:
+    """Measure the 14 features in each of the four directions."""
+    grey = equalised_grey(image)
+    return np.concatenate([haralick(cooccurrence(grey, *step)) for step in DIRECTIONS.values()])
+
+
+def cooccurrence(grey: ByteArray, dx: int, dy: int) -> FloatArray:
+    """Count the pairs of levels that lie (dx, dy ≥ 0) apart, both ways round: (256, 256)."""
+    height, width = grey.shape
+    left, right = max(-dx, 0), max(dx, 0)
+    pairs = [grey[: height - dy, left : width - right], grey[dy:, right : width - left]]
+    counts: FloatArray = cv2.calcHist(pairs, [0, 1], None, [256, 256], [0, 256, 0, 256])
+    return counts + counts.T
+
+
+def haralick(counts: FloatArray) -> FloatArray:
+    """Compute f1 to f14 of a symmetric co-occurrence matrix, with logarithms to base 2.
+
+    Symmetry makes both marginals equal, so that HXY1 = HXY2 = 2 HX.
+    """
+    levels = np.flatnonzero(counts.any(axis=0))
+    pairs = counts[levels][:, levels].astype(float)
+    pairs /= pairs.sum()
+    tones = pairs.sum(axis=0)
+    sums = np.bincount(np.add.outer(levels, levels).ravel(), pairs.ravel())
+    steps = np.bincount(np.abs(np.subtract.outer(levels, levels)).ravel(), pairs.ravel())
+    squared_steps = np.arange(len(steps)) ** 2
+
+    contrast = steps @ squared_steps
+    sum_variance = _variance(sums)
+    variance = (sum_variance + contrast) / 4
+    tone_entropy, pair_entropy = entropy(tones), entropy(pairs)
+    shared = max(2 * tone_entropy - pair_entropy, 0)
+    return np.array(
+        [
+            np.vdot(pairs, pairs),
+            contrast,
+            1 - contrast / (2 * variance) if variance else 1,
+            variance,
+            steps @ (1 / (1 + squared_steps)),
+            sums @ np.arange(len(sums)),
+            sum_variance,
+            entropy(sums),
+            pair_entropy,
+            _variance(steps),
+            entropy(steps),
+            -shared / tone_entropy if tone_entropy else 0,
+            np.sqrt(1 - np.exp(-2 * shared)),
+            maximal_correlation(pairs),
+        ]
+    )
+
+
+def _variance(shares: FloatArray) -> float:
+    """The variance of the values 0, 1, 2 … that have these shares."""
+    values = np.arange(len(shares))
+    return float(shares @ (values - shares @ values) ** 2)

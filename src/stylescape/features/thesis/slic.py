@@ -1,0 +1,103 @@
+"""SLIC superpixels (Achanta et al., IEEE Trans. PAMI 34, 2012), as scikit-image finds them."""
+
+import numpy as np
+
+from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.kernels import kernel
+
+COMPACTNESS = 10
+ROUNDS = 10
+SAMPLES = 60  # across a superpixel, at least, in the rounds that only move the centres
+
+
+def slic(lab: FloatArray, k: int) -> IntArray:
+    """Group pixels by colour and place, without making the groups connected.
+
+    The seeds are those of a square of the same area, stretched to the picture's shape, so
+    that their number does not depend on the aspect. All rounds but the last only serve to
+    place the centres, and a lattice of the pixels places them almost as well as all would.
+
+    Parameters
+    ----------
+    lab : (3, height, width) in single precision
+    k : about how many groups to make; 10 gives nine
+
+    Returns
+    -------
+    (height, width) labels
+    """
+    shape = np.array(lab.shape[1:])
+    side = np.sqrt(shape.prod())
+    spacing = side / np.sqrt(k)
+    step = round(spacing)
+    count = int(np.ceil(np.sqrt(k) - 0.5))
+    seeds = spacing // 2 + step * np.indices((count, count)).reshape(2, -1).T
+    centres = np.zeros((len(seeds), 5), np.float32)  # y, x, L*, a*, b*
+    centres[:, :2] = seeds * shape / side
+    reach, weight = 2 * step * shape / side, COMPACTNESS / step
+
+    stride = max(step // SAMPLES, 1)
+    offset = stride // 2
+    lattice = np.ascontiguousarray(lab[:, offset::stride, offset::stride])
+    centres[:, :2] = (centres[:, :2] - offset) / stride
+    for _ in range(ROUNDS - 1):
+        totals = np.zeros((len(centres), 6))
+        _add_up(lattice, _nearest(lattice, centres, reach / stride, weight * stride), totals)
+        totals = totals[totals[:, 5] > 0]
+        centres = (totals[:, :5] / totals[:, 5:]).astype(np.float32)
+    centres[:, :2] = centres[:, :2] * stride + offset
+    return _nearest(lab, centres, reach, weight)
+
+
+def _nearest(lab: FloatArray, centres: FloatArray, reach: FloatArray, weight: float) -> IntArray:
+    """Label each pixel with the nearest of the centres that reach it."""
+    shape = lab.shape[1:]
+    corners = np.stack([centres[:, :2] - reach, centres[:, :2] + reach + 1], axis=1)
+    windows = np.clip(corners, 0, shape).astype(np.int64)
+    labels = np.zeros(shape, np.int32)
+    ys, xs = (
+        np.square(np.float32(weight) * (np.arange(size, dtype=np.float32) - centres[:, [axis]]))
+        for axis, size in enumerate(shape)
+    )
+    _assign(lab, centres, windows, ys, xs, np.empty(shape[1], np.float32), labels)
+    return labels
+
+
+@kernel(fastmath={"contract"})
+def _assign(
+    lab: FloatArray,
+    centres: FloatArray,
+    windows: IntArray,
+    ys: FloatArray,
+    xs: FloatArray,
+    best: FloatArray,
+    labels: IntArray,
+) -> None:
+    """Go row by row, so that the row stays in the cache while each centre sweeps it."""
+    for y in range(labels.shape[0]):
+        for x in range(len(best)):
+            best[x] = np.inf
+        for c in range(len(centres)):
+            if windows[c, 0, 0] <= y < windows[c, 1, 0]:
+                light, a, b, down = centres[c, 2], centres[c, 3], centres[c, 4], ys[c, y]
+                # Unsigned indices need no test for wrapping round, so the loop is vectorised.
+                for i in range(np.uint64(windows[c, 0, 1]), np.uint64(windows[c, 1, 1])):
+                    dl, da, db = lab[0, y, i] - light, lab[1, y, i] - a, lab[2, y, i] - b
+                    distance = down + xs[c, i] + dl * dl + da * da + db * db
+                    nearer = distance < best[i]
+                    best[i] = distance if nearer else best[i]
+                    labels[y, i] = np.int32(c) if nearer else labels[y, i]
+
+
+@kernel
+def _add_up(lab: FloatArray, labels: IntArray, totals: FloatArray) -> None:
+    """Sum each label's y, x, L*, a* and b*, and count its pixels."""
+    for y in range(labels.shape[0]):
+        for x in range(labels.shape[1]):
+            c = np.uint32(labels[y, x])
+            totals[c, 0] += y
+            totals[c, 1] += x
+            totals[c, 2] += lab[0, y, x]
+            totals[c, 3] += lab[1, y, x]
+            totals[c, 4] += lab[2, y, x]
+            totals[c, 5] += 1
