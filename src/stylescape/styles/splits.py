@@ -1,0 +1,61 @@
+"""Dividing works at random, evenly within each group, with copies of one image kept together."""
+
+import numpy as np
+
+from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.styles.ranks import first_equal
+
+
+def originals_of(values: FloatArray, copies: IntArray | None = None) -> IntArray:
+    """Give each work the number of the first of its copies, declared or identical."""
+    firsts = np.arange(len(values)) if _is_coarse(values) else first_equal(values)
+    if copies is None:
+        return firsts
+    links = [firsts, np.unique(copies, return_inverse=True)[1]]
+    while True:
+        before = firsts
+        for link in links:
+            least = np.full(len(values), len(values))
+            np.minimum.at(least, link, firsts)
+            firsts = least[link]
+        if np.array_equal(before, firsts):
+            return firsts
+
+
+def _is_coarse(values: FloatArray) -> bool:
+    """Tell whether the columns take so few values that different works must share a row."""
+    possible = 1
+    for column in values.T:
+        possible *= len(np.unique(column))
+        if possible >= len(values):
+            return False
+    return True
+
+
+class Dealer:
+    """Deals works like cards: shuffled within each group, a work and its copies as one card."""
+
+    def __init__(self, labels: IntArray, originals: IntArray, seed: int) -> None:
+        _, firsts, self.cards = np.unique(originals, return_index=True, return_inverse=True)
+        self.labels = labels[firsts]
+        self.sizes = np.bincount(self.labels, minlength=labels.max() + 1)  # distinct works
+        self.random = np.random.default_rng(seed)
+
+    def _places(self) -> IntArray:
+        """Shuffle, and give each card its place in a deck that is sorted by group."""
+        places = np.empty(len(self.labels), np.intp)
+        places[np.argsort(self.labels + self.random.random(len(places)))] = np.arange(len(places))
+        return places
+
+    def deal(self, hands: int) -> IntArray:
+        """Give each work a hand, numbered from 0."""
+        return ((self._places() + self.random.integers(hands)) % hands)[self.cards]
+
+    def sample(self, most: int) -> IntArray:
+        """Choose about ``most`` works, thinning only the largest groups, and none below four."""
+        if len(self.cards) <= most:
+            return np.arange(len(self.cards))
+        rising = np.sort(self.sizes)
+        shares = (most - (rising.cumsum() - rising)) // np.arange(len(rising), 0, -1)
+        within = self._places() - (self.sizes.cumsum() - self.sizes)[self.labels]
+        return np.flatnonzero((within < max(shares.max(), 4))[self.cards])

@@ -1,0 +1,75 @@
+"""How well groups are told apart by a classifier that has not seen the works it judges."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import betainc
+
+from stylescape.core.errors import InputError
+from stylescape.styles.discriminant import fit_discriminant
+from stylescape.styles.evolution import Validation
+from stylescape.styles.ranks import SplitRanks
+from stylescape.styles.splits import Dealer, originals_of
+
+SIGNIFICANCE = 0.05
+
+
+def validate(
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    copies: ArrayLike | None = None,
+    splits: int = 100,
+    seed: int = 0,
+) -> Validation:
+    """Train on a random half of each group and test on the other half, many times.
+
+    Scaling and shrinkage are fitted on the training half. Every group counts equally, so chance
+    is one over their number, whatever their sizes. Groups of one work take no part.
+
+    Parameters
+    ----------
+    X : (works, features), raw; NaN for empty cells
+    y : (works,), each work's group
+    copies : (works,), equal for copies of one image. These, and identical rows, stay on one side.
+    """
+    values = np.asarray(X)
+    values = values if values.dtype.kind == "f" else values.astype(np.float64)
+    if np.isinf(values).any():
+        row, column = np.argwhere(np.isinf(values))[0]
+        raise InputError(f"Row {row}, column {column} is infinite. Empty the cell or mend it.")
+    labels, names = pd.factorize(np.asarray(y), use_na_sentinel=False)
+    originals = originals_of(values, None if copies is None else np.asarray(copies))
+    enough = Dealer(labels, originals, seed).sizes >= 2
+    if enough.sum() < 2:
+        raise InputError("Validation needs two groups with two or more different works each.")
+    if not enough.all():
+        rows = enough[labels]
+        values, originals = values[rows], originals[rows]
+        labels, names = (enough.cumsum() - 1)[labels[rows]], names[enough]
+
+    count = len(names)
+    dealer, ranks = Dealer(labels, originals, seed), SplitRanks(values)
+    confusion, accuracies = np.zeros((count, count)), []
+    for _ in range(splits):
+        train = dealer.deal(2) == 0
+        scaled, truth = ranks(train), labels[~train]
+        fitted = fit_discriminant(scaled[train], labels[train], count)
+        blocks = np.array_split(scaled[~train], 1 + len(truth) * count // 4_000_000)
+        predicted = np.concatenate([fitted.scores(block).argmax(axis=1) for block in blocks])
+        shares = 1 / np.bincount(truth)[truth]
+        np.add.at(confusion, (truth, predicted), shares / splits)
+        accuracies.append(shares[predicted == truth].sum() / count)
+
+    accuracy = float(np.mean(accuracies))
+    # Under shuffled labels one test half's hits are binomial, and a mean over halves varies less.
+    trials = count**2 / np.sum(2 / dealer.sizes)
+    hits = max(accuracy * trials, 1e-9)
+    return Validation(
+        accuracy=accuracy,
+        spread=float(np.std(accuracies)),
+        chance=1 / count,
+        splits=splits,
+        found=bool(betainc(hits, trials - hits + 1, 1 / count) < SIGNIFICANCE),
+        confusion=pd.DataFrame(confusion, index=names, columns=names),
+    )
