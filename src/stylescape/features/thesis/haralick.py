@@ -71,7 +71,7 @@ def haralick(counts: FloatArray) -> FloatArray:
     Symmetry makes both marginals equal, so that HXY1 = HXY2 = 2 HX.
     """
     levels = np.flatnonzero(counts.any(axis=0))
-    pairs = counts[levels][:, levels].astype(float)
+    pairs = counts[levels].take(levels, axis=1).astype(float)
     pairs /= pairs.sum()
     tones = pairs.sum(axis=0)
     sums = np.bincount(np.add.outer(levels, levels).ravel(), pairs.ravel())

@@ -1,13 +1,14 @@
 """The size, shape and corners of a picture's segments."""
 
-import cv2
 import numpy as np
 
-from stylescape.core.arrays import FloatArray
+from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.column import Column
 from stylescape.features.family import Planes
 from stylescape.features.thesis.curvature import curvature, curvature_peaks
+from stylescape.features.thesis.hull import hull_areas
 from stylescape.features.thesis.segments import segment_outlines
+from stylescape.features.thesis.tracing import Outlines
 
 COLUMNS = [
     Column(
@@ -102,33 +103,45 @@ COLUMNS = [
 
 
 def measure(image: Planes) -> FloatArray:
+    """Measure the 11 features of the frame's segments."""
     return outline_statistics(segment_outlines(image))
 
 
-def outline_statistics(outlines):
+def outline_statistics(outlines: Outlines) -> FloatArray:
+    """Count the outlines, and average the other ten columns over them; all 0 if there is none."""
     if not outlines:
         return np.zeros(len(COLUMNS))
-    rows = []
-    for o in outlines:
-        peaks = curvature_peaks(curvature(o))
-        chords = arcs = np.zeros(1)
-        if len(peaks) > 1:
-            chords = np.hypot(*(o[peaks] - o[np.roll(peaks, 1)]).T.astype(float))
-            arcs = (peaks - np.roll(peaks, 1)) % len(o)
-        area, hull = cv2.contourArea(o) + 0.5, cv2.contourArea(cv2.convexHull(o)) + 0.5
-        rows.append(
-            [
-                chords.mean(),
-                chords.std(),
-                arcs.mean(),
-                arcs.std(),
-                len(peaks),
-                len(o),
-                area,
-                len(o) ** 2 / area,
-                len(outlines),
-                hull,
-                hull / area,
-            ]
-        )
-    return np.mean(rows, axis=0)
+    perimeters, areas, hulls = np.diff(outlines.bounds), outlines.areas, hull_areas(outlines)
+    by_outline = [
+        *_peak_statistics(outlines, curvature_peaks(outlines, curvature(outlines))),
+        perimeters,
+        areas,
+        perimeters**2 / areas,
+        np.full(len(outlines), len(outlines)),
+        hulls,
+        hulls / areas,
+    ]
+    return np.mean(by_outline, axis=1)
+
+
+def _peak_statistics(outlines: Outlines, peaks: IntArray) -> list[FloatArray]:
+    """Give each outline's mean and spread of chords, the same of arcs, and number of peaks.
+
+    With fewer than two peaks there is no distance between them, and the first four are 0.
+    """
+    counts = np.diff(np.searchsorted(peaks, outlines.bounds))
+    owner = np.repeat(np.arange(len(outlines)), counts)
+    following, ends = np.arange(len(peaks)) + 1, np.cumsum(counts)[counts > 0]
+    following[ends - 1] -= counts[counts > 0]
+    corners = outlines.points.take(peaks, axis=0).astype(float)
+    chords = np.sqrt(np.square(corners.take(following, axis=0) - corners) @ np.ones(2))
+    arcs = (peaks[following] - peaks) % np.diff(outlines.bounds)[owner]
+
+    def average(values: FloatArray) -> FloatArray:
+        return np.bincount(owner, values, len(outlines)) / np.maximum(counts, 1)
+
+    statistics = []
+    for lengths in (chords, arcs):
+        mean = average(lengths)
+        statistics += [mean, np.sqrt(average((lengths - mean[owner]) ** 2))]
+    return [*statistics, counts.astype(float)]
