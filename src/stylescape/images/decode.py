@@ -1,12 +1,39 @@
 """Decode a file to an upright sRGB picture."""
 
+import errno
 import io
+import math
+import warnings
 from dataclasses import dataclass
+from typing import IO, cast
 
-import numpy as np
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, PngImagePlugin, UnidentifiedImageError
 
 from stylescape.core.arrays import ByteArray
+from stylescape.images.colour import eight_bit, to_srgb
+
+MAX_PIXELS = 1_000_000_000
+_SHORT_SIDE = 800  # what both frames need
+_KEPT_PIXELS, _KEPT_SIDE = 24_000_000, 32_000  # bounds on a scroll or a frieze
+# Named, so that a file's content can never choose a plugin that runs an outside program.
+_FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM", "TIFF", "WEBP", "AVIF", "JPEG2000", "PSD", "TGA")
+_HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+_TOO_LARGE = f"larger than the limit of {MAX_PIXELS // 10**6:,} megapixels; save a smaller copy"
+
+# Pillow's own limits, which can only be set for the process, are below an ordinary scan and
+# below the editing history that Photoshop leaves in a PNG.
+if Image.MAX_IMAGE_PIXELS:
+    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
 
 
 class UnreadableImage(Exception):
@@ -23,9 +50,89 @@ class Picture:
     height: int
 
 
-def decode(source: io.BufferedIOBase) -> Picture:
-    """Decode an open binary file."""
-    image = Image.open(source)
+def decode(source: io.BufferedIOBase | IO[bytes]) -> Picture:
+    """Decode an open binary file: its first frame, if it has several.
+
+    Raises
+    ------
+    UnreadableImage : the fault is in the file
+    OSError, MemoryError : the fault is in the machine, and may pass
+    """
+    source.seek(0)
+    head = source.read(64)
+    source.seek(0)
+    formats = _formats(head)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module=r"PIL\.")
+            return _picture(Image.open(cast(IO[bytes], source), formats=formats))
+    except (MemoryError, UnreadableImage):
+        raise
+    except Exception as error:  # decoders raise every kind of error on a damaged file
+        # A damaged offset makes `seek` fail with EINVAL; any other number is the disk's.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise
+        raise UnreadableImage(_cause(error, head)) from error
+
+
+def _formats(head: bytes) -> tuple[str, ...]:
+    if head[4:8] != b"ftyp" or head[8:12] not in _HEIC_BRANDS or b"avif" in head:
+        return _FORMATS
+    try:
+        import pillow_heif
+    except ImportError:
+        raise UnreadableImage(
+            'HEIC needs the extra "heic": run pip install ".[heic]" in your clone of stylescape'
+        ) from None
+    pillow_heif.register_heif_opener()
+    return ("HEIF",)
+
+
+def _cause(error: Exception, head: bytes) -> str:
+    if not head:
+        return "the file is empty"
+    if isinstance(error, Image.DecompressionBombError):
+        return _TOO_LARGE
+    if isinstance(error, UnidentifiedImageError):
+        if head.isascii() and b"\0" not in head:
+            return "the file holds text, not an image"
+        return "not an image of a kind that can be read, or cut short or damaged in its header"
+    if "truncated" in str(error).lower():
+        return "the file is cut short"
+    return f"the file is damaged or cut short ({str(error).strip() or type(error).__name__})"
+
+
+def _picture(image: Image.Image) -> Picture:
     width, height = image.size
-    image.draft("RGB", (800, 800))
-    return Picture(np.asarray(ImageOps.exif_transpose(image).convert("RGB")), None, width, height)
+    if width * height > MAX_PIXELS:
+        raise UnreadableImage(f"{width:,} × {height:,} pixels is {_TOO_LARGE}")
+    if (factor := _reduction(width, height)) > 1:
+        image.draft(None, (max(1, width // factor), max(1, height // factor)))
+    image.load()
+    # Asked after loading: TIFF turns itself as it loads, and a PNG's EXIF may come last.
+    orientation = _orientation(image)
+    profile = image.info.get("icc_profile")
+    image = eight_bit(image)
+    if (factor := _reduction(*image.size)) > 1:
+        image = image.reduce(factor)
+    if orientation in _TURNS:
+        image = image.transpose(_TURNS[orientation])
+        if orientation >= 5:
+            width, height = height, width
+    return Picture(*to_srgb(image, profile), width, height)
+
+
+def _reduction(width: int, height: int) -> int:
+    """The largest whole factor that leaves both frames their pixels."""
+    return max(
+        min(width, height) // _SHORT_SIDE,
+        math.ceil(math.sqrt(width * height / _KEPT_PIXELS)),
+        math.ceil(max(width, height) / _KEPT_SIDE),
+    )
+
+
+def _orientation(image: Image.Image) -> int:
+    try:
+        return int(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except Exception:  # viewers show a picture whose EXIF is damaged as it is stored
+        return 1

@@ -1,0 +1,140 @@
+"""Read a year from a date as catalogues write it."""
+
+import math
+import re
+
+import pandas as pd
+
+from stylescape.tables.text import as_text, each_text, fold
+
+_EARLIEST, _LATEST = -100_000, 2200  # a later "year" is a spreadsheet's count of days, or a slip
+_BC = r"(?:b\.? ?c\.?(?: ?e\.?)?|a\.? ?c\.?|v\.? ?chr\.?|av\.? j\.?-?c\.?)(?![a-z])"
+_AD = r"(?:a\.? ?d\.?|c\.? ?e\.?|d\.? ?c\.?|n\.? ?chr\.?)(?![a-z])"
+_CIRCA = re.compile(r"(?<![\w.])(?:circa|ca|c|about|around|approx|um|vers)\.? ?(?=\d)|[\[\]~]")
+_TO = r" ?(?:[-–/]| (?:to|or|and|a|bis|ou|e) ) ?"
+_CENTURY_WORD = r"(?:centur(?:y|ies)|cent\b|c\b|siecle|jahrhundert|jh\b|eeuw|secolo)\.?"
+_ORDINAL = r"\b(\d\d?|[ivx]+)(?:st|nd|rd|th|eme|de|e|o|\.)?"
+_PARTS = {
+    "first half": 0.25,
+    "second half": 0.75,
+    "first quarter": 0.125,
+    "second quarter": 0.375,
+    "third quarter": 0.625,
+    "last quarter": 0.875,
+    "fourth quarter": 0.875,
+    "early": 0.15,
+    "late": 0.85,
+}
+_PART = rf"(?:({'|'.join(_PARTS)}|mid)(?: of)?(?: the)?[- ])?"
+_CENTURIES = rf"{_PART}{_ORDINAL}(?:(?: century)?{_TO}{_PART}{_ORDINAL})?"
+_CENTURY_FORMS = (
+    re.compile(rf"{_CENTURIES}[- ]?{_CENTURY_WORD}"),
+    re.compile(rf"\b(?:seculos?|siglos?|secolo|sec\.) ?{_CENTURIES}\b"),
+)
+_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_ROMAN = [tens + units for tens in ("", "x", "xx") for units in _UNITS]
+_ERAS = re.compile(
+    rf"(?<![\w/.])(?:{_AD} ?)?(\d{{1,6}}) ?({_BC}|{_AD})?"
+    rf"(?:{_TO}(?:{_AD} ?)?(\d{{1,6}}) ?({_BC}|{_AD})?)?(?!\w)"
+)
+_DAY = re.compile(
+    r"(?<!\d)(\d{4})([-/.:])\d\d?\2\d\d?(?!\d)(?:[t ]\d\d?:[\d:.z+]+(?:-\d\d:\d\d)?)?"
+    r"|(?<![\d/.])\d\d?([-/.]) ?\d\d?\3 ?(\d{4})(?!\d)"
+    r"|^(\d{4})(?:0[1-9]|1[0-2])[0-3]\d$"
+)
+_YEAR = r"(\d{4})('?s|er)?"
+_YEARS = re.compile(
+    rf"{_PART}(?<![a-z\d])(?:(\d{{3}}){_TO})?{_YEAR}(?![a-z\d]|\.\d+\.)"
+    rf"(?:\??{_TO}{_PART}(?:(?:\d\d? )?[a-z]{{3,9}} )?"
+    rf"(\d{{4}}|\d\d?)('?s)?(?![a-z\d]| [a-z]{{3}}))?"
+)
+
+
+def parse_years(values: pd.Series) -> pd.Series:
+    """Give each date's year as a float: a range's midpoint, negative BC, NaN where undated."""
+    text = as_text(values)
+    # 1901-05 is five years, unless its neighbours show that the column counts months.
+    short = text[text.str.fullmatch(r"\d{4}-\d\d")].drop_duplicates()
+    ends = [(int(date[2:4]), int(date[5:])) for date in short]
+    months = all(end <= 12 for _, end in ends) and any(end <= start for start, end in ends)
+    return each_text(text, lambda date: _year(date, months), "float64").astype(float)
+
+
+def _year(date: str, months: bool) -> float:
+    text = re.sub("[‐‒—−]", "-", _CIRCA.sub("", fold(date)))
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)|(?<=^[12])\.(?=\d{3}$)", "", text)
+    text = _DAY.sub(lambda day: day[1] or day[4] or day[5], text)
+    text = re.sub(r"^(1\d\d|20\d)(?:[?ux]|-\??)$", r"\g<1>0s", text)  # a library's "186-?"
+    if months and re.fullmatch(r"\d{4}-\d\d", text):
+        text = text[:4]
+    if re.fullmatch(r"-?\d+([.,]\d+)?", text):
+        year = float(text.replace(",", "."))
+    else:
+        readers = (_with_era, _modern, _century, _early)
+        year = next((year for read in readers if (year := read(text)) is not None), math.nan)
+    return year if _EARLIEST <= year <= _LATEST else math.nan
+
+
+def _with_era(text: str) -> float | None:
+    for match in _ERAS.finditer(text):
+        if re.search(f"{_BC}|{_AD}", match[0]):
+            first, first_era, last, last_era = match.groups("")
+            start = int(first) * (-1 if re.match(_BC, first_era or last_era) else 1)
+            if not last:
+                return start
+            if start > 0:
+                return (start + _completed(first, last)) / 2
+            return (start + int(last) * (-1 if re.match(_BC, last_era) else 1)) / 2
+    return None
+
+
+def _modern(text: str) -> float | None:
+    """Read the first year, decade or range of them: what follows is a printing or a reworking."""
+    if not (match := _YEARS.search(text)):
+        return None
+    first_part, early, first, first_plural, last_part, last, last_plural = match.groups("")
+    start = _within(int(first), first_part, first_plural)
+    if not last:
+        return (int(early) + start) / 2 if early and int(first) < 1300 else start
+    end = _completed(first, last)
+    if end < int(first) or (len(last) < 4 and end - int(first) > 12 >= int(last)):
+        return start  # a month
+    return (start + _within(end, last_part, last_plural)) / 2
+
+
+def _completed(first: str, last: str) -> int:
+    """Write out the end of a range: 1618/20 ends in 1620, and 1898–02 in 1902."""
+    if len(last) >= len(first):
+        return int(last)
+    end = int(first[: -len(last)] + last)
+    return end if end >= int(first) else end + 10 ** len(last)
+
+
+def _within(year: int, part: str, plural: str) -> float:
+    if not plural:
+        return year
+    length = 100 if year % 100 == 0 and year < 1900 else 10
+    return year + length * _PARTS.get(part, 0.5)
+
+
+def _century(text: str) -> float | None:
+    for form in _CENTURY_FORMS:
+        if match := form.search(text):
+            before = re.search(rf"\b{_BC}", text)
+            years = []
+            for part, ordinal in (match.group(1, 2), match.group(3, 4)):
+                if ordinal and (ordinal.isdigit() or ordinal in _ROMAN):
+                    number = int(ordinal) if ordinal.isdigit() else _ROMAN.index(ordinal)
+                    years.append(
+                        100 * ((-number if before else number - 1) + _PARTS.get(part, 0.5))
+                    )
+            return round(sum(years) / len(years), 1) if years else None
+    return None
+
+
+def _early(text: str) -> float | None:
+    """Read a year of three digits, but only where it stands alone, as a slip seldom does."""
+    if match := re.fullmatch(rf"\(?(\d{{3}})(s)?(?:{_TO}(\d{{2,3}}))?\)?", text):
+        start = _within(int(match[1]), "", match[2])
+        return (start + _completed(match[1], match[3])) / 2 if match[3] else start
+    return None

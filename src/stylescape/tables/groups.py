@@ -1,0 +1,72 @@
+"""Groups of works: their names, their order, and spans of years."""
+
+import math
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from stylescape.core.errors import InputError
+from stylescape.tables.text import TEXT, as_text, each_text, fold, listed, tidy, words
+
+_NOBODY = re.compile(
+    r"((artist|artiste|artista|author|autor|maker|painter|kunstler) )?"
+    r"(unknown|unidentified|unattributed|anonym(ous|e|us)?|anonim[oa]|anoniem|desconhecid[oa]|"
+    r"desconocid[oa]|inconnue?|unbekannt(er)?|onbekend|ignoto|sconosciuto)\b.*"
+    r"|anon\.?|not known|#?n/a|nan|null|[-–—?. ]*"
+)
+
+
+def tidy_groups(values: pd.Series) -> pd.Series:
+    """Give each row's group as text, "" where it is unknown.
+
+    Spellings that differ in case, spacing or Unicode form are one group, under the commonest
+    of them that is in mixed case.
+    """
+    names = each_text(values, tidy)
+    counts = names.value_counts(sort=False).to_dict()
+    spelling: dict[str, str] = {}
+    for name in sorted(counts, key=lambda n: (n.isupper() or n.islower(), -counts[n], n)):
+        nobody = _NOBODY.fullmatch(fold(name).strip("[]()")) and name != "Nan"
+        spelling.setdefault(name.casefold(), "" if nobody else name)
+    return each_text(names, lambda name: spelling[name.casefold()])
+
+
+def match_order(typed: Sequence[str], groups: pd.Series) -> list[str]:
+    """Give the exact names of groups typed in any case, without accents, or by a surname."""
+    names = [name for name in as_text(groups).unique() if name]
+    known = set(names)
+    spelled = {name: words(name) for name in names}
+    order: list[str] = []
+    for text in filter(None, map(tidy, typed)):
+        wanted = words(text)
+        matches = (
+            ([text] if text in known else [])
+            or [name for name in names if spelled[name] == wanted]
+            or [name for name in names if f" {wanted} " in f" {spelled[name]} "]
+            or [name for name in names if set(wanted.split()) == set(spelled[name].split())]
+        )
+        if not matches:
+            raise InputError(f'--order: no group "{text}" (found: {listed(sorted(names), 40)}).')
+        if len(matches) > 1:
+            raise InputError(
+                f'--order: "{text}" could be {listed(matches)}. Type more of the name.'
+            )
+        if matches[0] in order:
+            raise InputError(f'--order names "{matches[0]}" twice. Give each group once.')
+        order += matches
+    return order
+
+
+def year_spans(years: pd.Series, span: int) -> pd.Series:
+    """Label each year by the span of years that it falls in, such as "1880–1889"; "" if undated."""
+    if span < 1:
+        raise InputError(f"A span must be at least one year, not {span}.")
+    starts = years.astype(float) // span * span
+    labels = {start: _label(int(start), span) for start in starts.unique() if math.isfinite(start)}
+    return starts.map(labels).astype(TEXT).fillna("")
+
+
+def _label(start: int, span: int) -> str:
+    ends = "–".join(str(abs(year)) for year in dict.fromkeys([start, start + span - 1]))
+    return f"{ends} BC" if start < 0 else ends

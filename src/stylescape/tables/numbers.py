@@ -1,0 +1,178 @@
+"""Take the features out of a user's table."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from stylescape.core.arrays import FloatArray
+from stylescape.core.errors import InputError
+from stylescape.tables.columns import find_columns, usual_columns
+from stylescape.tables.numerals import Reading, readings
+from stylescape.tables.text import TEXT, as_text, counted, listed, table_name, words
+
+_NAMES = "name|title|nome|nombre|nom|titulo|titre|titel|path|file|file name|id|object id|identifier"
+_NEVER = re.compile(
+    r"(.* )?(id|uid|uuid|identifier)|id .*|objectid|year|date|ano|anno|annee|jahr|"
+    r"(object|accession|inventory|catalog|catalogue) (number|no|nr)|" + _NAMES
+)
+# These name a measurement too (NO, a refractive index), but then not in whole numbers.
+_NOT_IF_WHOLE = re.compile(
+    r"|unnamed \d+|index|idx|no|nr|num|number|(row|line|sample|case) ?(number|no|num)?|column|"
+    r"(.* )?(labels?|cluster|class)|target|group|category|year .*|.* year"
+)
+_COUNTED_ROWS = 6  # fewer rows may run 1, 2, 3 by chance
+
+
+def feature_table(
+    table: pd.DataFrame,
+    *,
+    columns: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    reserved: Sequence[str] = (),
+) -> tuple[pd.DataFrame, list[str]]:
+    """Read a table's measurements as floats, NaN where a cell is empty.
+
+    Parameters
+    ----------
+    columns : the features; by default, every column of numbers that does not name, count,
+        label or date the rows
+    ignore, reserved : columns that are not features: by the user's word, and as group or date
+
+    Returns
+    -------
+    The features, indexed as the table, and sentences on what was used and what was left out.
+    """
+    name = table_name(table)
+    if table.columns.has_duplicates:
+        twice = table.columns[table.columns.duplicated()][0]
+        raise InputError(f'{name} has two columns named "{twice}". Rename or remove one.')
+    asked = find_columns(table, columns, "--columns")
+    ignored = set(find_columns(table, ignore, "--ignore"))
+    taken = set() if asked else set(find_columns(table, reserved, "--group or --date"))
+    found: dict[str, dict[str, Reading]] = {}
+    left_out: dict[str, list[str]] = {}
+    for column in dict.fromkeys(asked or table.columns):
+        if column in ignored or column in taken:
+            continue
+        cells = table[column]
+        if not asked and (why := _plainly_no_feature(cells)):
+            left_out.setdefault(why, []).append(column)
+            continue
+        ways = readings(cells)
+        reading = next(iter(ways.values()))
+        if not asked and (why := _no_feature(cells, reading, first=column == table.columns[0])):
+            left_out.setdefault(why, []).append(column)
+            continue
+        _check(cells, reading, name)
+        found[column] = ways
+    reasons = "; ".join(f"{listed(names, 8)} ({why})" for why, names in left_out.items())
+    if not found:
+        raise InputError(
+            f"{name} has no column of numbers to use. "
+            + (f"Left out: {reasons}. " if reasons else "")
+            + "Name the features with --columns."
+        )
+    notes = [*table.attrs.get("notes", [])]
+    notes.append(f"Using {counted(len(found), 'column')} as features: {listed(found)}.")
+    if reasons:
+        notes.append(f"Left out: {reasons}. To use one, name the features with --columns.")
+    names = list(found)
+    marks = {mark for ways in found.values() if len(ways) == 1 for mark in ways} - {""}
+    values = np.empty((len(names), len(table)))
+    for row, column in zip(values, names, strict=True):
+        row[:] = _settled(table, column, found.pop(column), marks, notes)
+    if empty := int(np.isnan(values).sum()):
+        notes.append(f"Without a value: {counted(empty, 'cell')} of {values.size:,}.")
+    return pd.DataFrame(values.T, table.index, names, copy=False), notes
+
+
+def row_names(table: pd.DataFrame) -> pd.Series:
+    """Name each row: by a name or id column, by a first column of distinct words, or by number."""
+    numbers = pd.Series(np.arange(1, len(table) + 1), table.index).astype(TEXT)
+    if usual := usual_columns(table, _NAMES):
+        names = as_text(table[usual[0]])
+    elif not pd.api.types.is_integer_dtype(table.index):
+        names = as_text(table.index.to_flat_index().to_series(index=table.index))
+    elif table.shape[1] and _is_text(first := table.iloc[:, 0]) and as_text(first).is_unique:
+        names = as_text(first)
+    else:
+        return numbers
+    return names.where(names != "", numbers.array)
+
+
+def _is_text(cells: pd.Series) -> bool:
+    """Judge by a sample spread over the column, since words are slow to rule out as numbers."""
+    reading = next(iter(readings(cells.iloc[:: max(1, len(cells) // 1000)]).values()))
+    return bool(reading.stray.sum() > 9 * np.isfinite(reading.values).sum())
+
+
+def _plainly_no_feature(cells: pd.Series) -> str | None:
+    if _NEVER.fullmatch(words(cells.name)):
+        return "a name, id or date"
+    if cells.dtype.kind == "b" or (len(cells) > 2000 and _is_text(cells)):
+        return "not numbers"
+    return None
+
+
+def _no_feature(cells: pd.Series, reading: Reading, *, first: bool) -> str | None:
+    numbers = reading.values[~np.isnan(reading.values)]
+    if reading.stray.sum() > len(numbers):
+        return "not numbers"
+    if not len(numbers):
+        return "empty"
+    if (numbers != np.floor(numbers)).any():
+        return None
+    if _NOT_IF_WHOLE.fullmatch(words(cells.name)):
+        return "a row number or label"
+    if first and len(numbers) >= _COUNTED_ROWS and numbers[0] in (0, 1):
+        return "a row number or label" if (np.diff(numbers) == 1).all() else None
+    return None
+
+
+def _check(cells: pd.Series, reading: Reading, name: str) -> None:
+    for bad, fault in (
+        (reading.stray, "is not a number"),
+        (np.isinf(reading.values), "is infinite"),
+    ):
+        if bad.any():
+            more = f" (and {counted(bad.sum() - 1, 'other cell')})" if bad.sum() > 1 else ""
+            raise InputError(
+                f"{name}: {_cell(cells, int(bad.argmax()))} {fault}{more}. "
+                "Correct or empty the cell, or leave the column out with --ignore."
+            )
+    if np.isnan(reading.values).all():
+        raise InputError(f'{name}: the column "{cells.name}" is empty. Leave it out of --columns.')
+
+
+def _cell(cells: pd.Series, place: int) -> str:
+    """Point to a cell. Counted rows keep their numbers in a part of the table."""
+    label = cells.index[place]
+    row = label + 1 if isinstance(label, int | np.integer) else label
+    return f'"{cells.iloc[place]}" in row {row}, column "{cells.name}",'
+
+
+def _settled(
+    table: pd.DataFrame, column: str, ways: dict[str, Reading], marks: set[str], notes: list[str]
+) -> FloatArray:
+    """Choose between 1.234 and 1234 by how the rest of the table writes its decimals."""
+    if len(ways) == 1:
+        return next(iter(ways.values())).values
+    point, comma = ways["."].values, ways[","].values
+    place = int(np.nanargmax(np.abs(point - comma)))
+    pointed = abs(point[place]) < abs(comma[place])
+    separator = table.attrs.get("separator")
+    # A workbook's own numbers come with a point, whatever was typed into its other cells.
+    if pointed and (separator is None or (separator != ";" and "," not in marks)):
+        return point
+    if len(marks) == 1:
+        return ways[next(iter(marks))].values
+    cell = _cell(table[column], place)
+    if separator == ";" and not marks and not pointed:
+        notes.append(f"{cell} and its like were read with a decimal comma.")
+        return comma
+    raise InputError(
+        f"{table_name(table)}: {cell} could be {point[place]:g} or {comma[place]:g}. "
+        "Save the table without thousands marks and with commas between cells, or as xlsx."
+    )

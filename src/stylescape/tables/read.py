@@ -1,0 +1,135 @@
+"""Read a user's table, whatever saved it."""
+
+import csv
+import json
+import re
+from itertools import chain, islice
+from pathlib import Path
+from typing import TextIO
+
+import chardet
+import clevercsv
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+from stylescape.core.errors import InputError
+from stylescape.tables.layout import check_size, lay_out
+from stylescape.tables.text import TEXT, cell_text, listed
+
+MAX_BYTES = 4_000_000_000
+_SAMPLE_CHARACTERS = 30_000
+_KINDS = "Save it as CSV, TSV, xlsx, JSON Lines or Parquet."
+
+
+def read_table(path: Path | str) -> pd.DataFrame:
+    """Read CSV, TSV, a workbook, JSON Lines or Parquet.
+
+    Cells stay the text that the user wrote, "" where empty; only Parquet keeps its own types.
+    `attrs` has the file's `name`, `notes` on what was left out, and a text file's `separator`.
+    """
+    path = Path(path)
+    read = _READERS.get(path.suffix.lower(), _delimited)
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(
+                f"{path.name} is past the limit of {MAX_BYTES // 10**9} GB. "
+                "Keep fewer rows or columns."
+            )
+        table = read(path)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror or error}.") from error
+    except (CalamineError, pa.ArrowInvalid, UnicodeError) as error:
+        raise InputError(f"{path.name} cannot be read as a table ({error}). {_KINDS}") from error
+    if table.empty:
+        raise InputError(f"{path.name} has no rows of data.")
+    table.attrs["name"] = path.name
+    return table
+
+
+def _open_text(path: Path) -> TextIO:
+    data = path.read_bytes()
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise InputError(f"{path.name} is not a text file. {_KINDS}")
+    return path.open(encoding=encoding)
+
+
+def _delimited(path: Path) -> pd.DataFrame:
+    with _open_text(path) as file:
+        lines = (line.replace("\0", "") for line in file)
+        top = list(islice(lines, 3))
+        while sum(map(len, top)) < _SAMPLE_CHARACTERS and (line := next(lines, None)):
+            top.append(line)
+        if top and (stated := re.match(r'"?sep=(.)', top[0])):  # Excel's own hint
+            separator, top[0] = stated[1], "\n"
+        else:
+            allowed = [",", ";", "\t", "|"] + [" "] * (path.suffix.lower() != ".csv")
+            dialect = clevercsv.Sniffer().sniff("".join(top), delimiters=allowed)
+            separator = (dialect and dialect.delimiter) or "\t"
+        rows = csv.reader(
+            chain(top, lines), delimiter=separator, skipinitialspace=True, strict=True
+        )
+        try:
+            table = lay_out(rows, path.name)
+        except csv.Error as error:
+            raise InputError(
+                f"{path.name}: a quotation mark on or above line {rows.line_num} is not closed at "
+                f'the end of its cell ({error}). Quote the whole cell, and double any " inside it.'
+            ) from error
+    table.attrs["separator"] = separator
+    return table
+
+
+def _workbook(path: Path) -> pd.DataFrame:
+    """Read the first visible sheet that holds a table, and not just a few lines of text."""
+    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+        names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        sheets = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height]
+    if not sheets:
+        raise InputError(f"{path.name} is empty.")
+    sheet = next((sheet for sheet in sheets if min(sheet.height, sheet.width) > 1), sheets[0])
+    table = lay_out((list(map(cell_text, row)) for row in sheet.iter_rows()), path.name)
+    if others := [other.name for other in sheets if other is not sheet]:
+        note = f'{path.name}: read the sheet "{sheet.name}", and not {listed(others)}.'
+        table.attrs["notes"].append(note)
+    return table
+
+
+def _json_records(path: Path) -> pd.DataFrame:
+    """Read an object a line, or one list of objects. Nested keys become `outer.inner`."""
+    with _open_text(path) as file:
+        text = file.read().strip()
+    records = []
+    pieces = [text] if text.startswith("[") else text.split("\n")
+    for line, piece in enumerate(pieces):
+        try:
+            value = json.loads(piece, parse_int=str, parse_float=str) if piece.strip() else []
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"{path.name}: line {line + error.lineno} is not JSON ({error.msg}). "
+                "Write one object on each line."
+            ) from error
+        records += value if isinstance(value, list) else [value]
+    if not all(isinstance(record, dict) for record in records):
+        raise InputError(f"{path.name} holds something other than an object for each row. {_KINDS}")
+    check_size(len(records), len(set(chain.from_iterable(records))), path.name)
+    return pd.json_normalize(records).map(cell_text).astype(TEXT)
+
+
+def _parquet(path: Path) -> pd.DataFrame:
+    with path.open("rb") as file:
+        parquet = pq.ParquetFile(file)
+        check_size(parquet.metadata.num_rows, parquet.metadata.num_columns, path.name)
+        table = parquet.read().to_pandas(integer_object_nulls=True)
+    table.attrs = {}
+    unnamed = table.index.names == [None] and pd.api.types.is_integer_dtype(table.index)
+    return table.reset_index(drop=unnamed or table.index.name in table.columns)
+
+
+_READERS = {
+    **dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"], _workbook),
+    **dict.fromkeys([".jsonl", ".ndjson", ".json"], _json_records),
+    **dict.fromkeys([".parquet", ".pq"], _parquet),
+}

@@ -1,0 +1,78 @@
+"""Cells as text, and text as it is compared and quoted."""
+
+import datetime
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\ufeff]")
+_STROKED = str.maketrans("øłđı’", "oldi'")
+
+
+def cell_text(value: Any) -> str:
+    """Write a value as a spreadsheet shows it: 1650 and not 1650.0, a day without its midnight."""
+    if isinstance(value, str):
+        return value
+    if value is None or value is pd.NA or value is pd.NaT:
+        return ""
+    if isinstance(value, float | np.floating):
+        return "" if np.isnan(value) else str(value).removesuffix(".0")
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, list | np.ndarray):
+        return ", ".join(map(cell_text, value))
+    return str(value)
+
+
+def as_text(values: pd.Series) -> pd.Series:
+    """Give any column as unpadded text, "" where it is empty."""
+    if not isinstance(values.dtype, pd.StringDtype):
+        values = pd.Series(list(map(cell_text, values)), values.index, TEXT, values.name)
+    return values.astype(TEXT).fillna("").str.strip()
+
+
+def each_text(values: pd.Series, convert: Callable[[str], Any], dtype: Any = TEXT) -> pd.Series:
+    """Convert a column's text, once for each distinct value."""
+    codes, distinct = pd.factorize(as_text(values))
+    converted = pd.array([convert(text) for text in distinct.tolist()], dtype=dtype)
+    return pd.Series(converted.take(codes), values.index, name=values.name)
+
+
+def tidy(text: str) -> str:
+    """Give text one Unicode form and single spaces."""
+    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
+
+
+def fold(text: object) -> str:
+    """Reduce text to what someone means who types it: no case, accents or padding."""
+    letters = _ACCENTS.sub("", unicodedata.normalize("NFKD", str(text).casefold()))
+    return tidy(letters.translate(_STROKED))
+
+
+def words(text: object) -> str:
+    """Reduce a name to its folded words: `Object_ID` and `objectID` give "object id"."""
+    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", str(text))
+    return " ".join(re.findall(r"[^\W_]+", fold(spaced)))
+
+
+def listed(names: Iterable[object], most: int = 12) -> str:
+    """Join names for a message, cutting a long list short."""
+    texts = [str(name) for name in names]
+    shown = ", ".join(text if len(text) <= 80 else text[:79] + "…" for text in texts[:most])
+    return shown + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
+
+
+def counted(count: int, noun: str) -> str:
+    """Give "1 row" or "1,200 rows"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def table_name(table: pd.DataFrame) -> str:
+    """Name a table in a message."""
+    return str(table.attrs.get("name", "The table"))
