@@ -1,0 +1,213 @@
+"""Pictures of a self-organising map: U-matrix, hits, labels, component planes, error history."""
+
+from collections.abc import Sequence
+from textwrap import shorten
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import ListedColormap
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+
+from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.report.figures.look import COLOURS, new_figure
+from stylescape.som.atlas import Atlas, Level
+from stylescape.som.grid import Grid
+
+if TYPE_CHECKING:
+    from stylescape.som.map import SelfOrganizingMap
+
+EMPTY = "#f0f0f0"  # a unit that holds nothing
+MOST_PLANES = 6
+MOST_NUMBERS = 60
+HEXAGON = np.array([[np.sin(turn), np.cos(turn)] for turn in np.arange(6) * np.pi / 3]) / 3**0.5
+
+
+def map_figures(atlas: Atlas, planes: FloatArray, names: Sequence[str]) -> dict[str, Figure]:
+    """Draw a run's map, given its (rows, columns, features) weights and the features' names."""
+    grid, level = Grid(*atlas.shape, atlas.hexagonal), atlas.levels[atlas.chosen]
+    hits = np.bincount(atlas.units, minlength=grid.size)
+    telling = _telling(level, planes)
+    return {
+        "umatrix": _umatrix(grid, atlas.umatrix, level.unit_labels),
+        "hits": _hits(grid, hits, level.unit_labels),
+        "component_planes": _planes(grid, planes, names, telling, level.unit_labels),
+    }
+
+
+def plot_umatrix(som: "SelfOrganizingMap", unit_labels: IntArray | None = None) -> Figure:
+    """Draw the distances between neighbouring units, and clusters' borders and numbers if given."""
+    umatrix = som.umatrix()
+    return _umatrix(som.grid_, umatrix, unit_labels)
+
+
+def plot_hits(som: "SelfOrganizingMap", X: Any, unit_labels: IntArray | None = None) -> Figure:
+    """Draw how many rows each unit wins."""
+    hits = som.hits(X)
+    return _hits(som.grid_, hits, unit_labels)
+
+
+def plot_labels(som: "SelfOrganizingMap", X: Any, labels: Any) -> Figure:
+    """Colour each unit by the commonest label of its rows; past twenty, labels share a colour."""
+    tallies = som.labels_by_unit(X, np.asarray(labels).astype(str))
+    commonest = [tally.most_common(1)[0][0] for tally in tallies.values()]
+    names, codes, counts = np.unique(commonest, return_inverse=True, return_counts=True)
+    order = np.argsort(-counts, kind="stable")
+    colours: list[Any] = list(
+        COLOURS if len(names) <= len(COLOURS) else colormaps["tab20"](range(20))
+    )
+    shown = [*names[order][: len(colours)]]
+    if len(names) > len(shown):
+        shown, colours = [*shown, "others"], [*colours, "#000000"]
+    values = np.full(som.weights_.shape[:2], np.nan)
+    values[tuple(np.transpose(list(tallies)))] = np.argsort(order)[codes]
+    figure, axes = _canvas(som.grid_, "Commonest label of each unit")
+    palette = ListedColormap(colours).with_extremes(bad=EMPTY)
+    _paint(axes, som.grid_, values, palette).set_clim(-0.5, len(colours) - 0.5)
+    patches = [Patch(color=colour) for colour in colours[: len(shown)]]
+    legend = figure.legend(patches, shown, loc="outside right center", frameon=False)
+    for text in legend.get_texts():
+        text.set_parse_math(False)
+    return figure
+
+
+def plot_component_planes(
+    som: "SelfOrganizingMap",
+    features: Sequence[int] | None = None,
+    names: Sequence[str] | None = None,
+) -> Figure:
+    """Draw some features over the map, given by number: by default the first twelve."""
+    count = len(som.component_planes())
+    if names is None:
+        names = list(getattr(som, "feature_names_in_", (f"x{index}" for index in range(count))))
+    chosen = range(min(count, 12)) if features is None else features
+    return _planes(som.grid_, som.weights_, names, chosen, None)
+
+
+def plot_history(som: "SelfOrganizingMap") -> Figure:
+    """Draw the quantisation and the topographic error after each epoch."""
+    figure = new_figure(7, 2.8)
+    titles = ("Quantisation error", "Topographic error")
+    for axes, errors, title in zip(figure.subplots(1, 2), som.history_.T, titles, strict=True):
+        axes.plot(np.arange(1, len(errors) + 1), errors, ".-", color=COLOURS[0])
+        axes.set(title=title, xlabel="Epoch", ylim=(0, None))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure
+
+
+def _telling(level: Level, planes: FloatArray) -> list[int]:
+    """Choose each cluster's strongest trait, then its next; then the planes that vary most."""
+    traits = [pair for cluster in level.clusters for pair in enumerate(cluster.traits)]
+    columns = [trait.column for _, trait in sorted(traits, key=lambda pair: pair[0])]
+    columns += np.argsort(-np.ptp(planes, axis=(0, 1)), kind="stable").tolist()
+    return list(dict.fromkeys(columns))[:MOST_PLANES]
+
+
+def _umatrix(grid: Grid, umatrix: FloatArray, unit_labels: IntArray | None) -> Figure:
+    figure, axes = _canvas(grid, "U-matrix")
+    picture = _paint(axes, grid, umatrix, "bone_r", fine=True)
+    # A few tall ridges would otherwise leave the rest blank.
+    picture.set_clim(0, np.quantile(umatrix, 0.99) or umatrix.max() or 1)
+    _scale(figure, axes, picture, "Distance between neighbouring units")
+    _outline(axes, grid, unit_labels, COLOURS[5], numbered=True)
+    return figure
+
+
+def _hits(grid: Grid, hits: IntArray, unit_labels: IntArray | None) -> Figure:
+    figure, axes = _canvas(grid, "Hits")
+    palette = ListedColormap(colormaps["Blues"](np.linspace(0.25, 1, 256))).with_extremes(bad=EMPTY)
+    picture = _paint(axes, grid, np.where(hits > 0, hits, np.nan), palette)
+    picture.set_clim(1, max(hits.max(), 2))
+    _scale(figure, axes, picture, "Items on the unit (grey: none)", whole=True)
+    _outline(axes, grid, unit_labels, COLOURS[5], numbered=True)
+    return figure
+
+
+def _planes(
+    grid: Grid,
+    planes: FloatArray,
+    names: Sequence[str],
+    chosen: Sequence[int],
+    unit_labels: IntArray | None,
+) -> Figure:
+    across = 2 if len(chosen) == 4 else min(len(chosen), 3)
+    down = -(-len(chosen) // across)
+    figure = new_figure(3.2 * across, (2.4 * _aspect(grid) + 0.4) * down)
+    for place, feature in enumerate(chosen, 1):
+        axes = figure.add_subplot(down, across, place)
+        _frame(axes, grid, shorten(names[feature], 40, placeholder="…") or "", size=9)
+        _scale(figure, axes, _paint(axes, grid, planes[..., feature], "viridis"), "")
+        _outline(axes, grid, unit_labels, "white", numbered=False)
+    return figure
+
+
+def _aspect(grid: Grid) -> float:
+    return float(np.clip(grid.rows * grid.row_step / grid.columns, 0.4, 1.5))
+
+
+def _canvas(grid: Grid, title: str) -> tuple[Figure, Axes]:
+    figure = new_figure(7, 5.8 * _aspect(grid) + 0.5)
+    axes = figure.add_subplot()
+    _frame(axes, grid, title, size=11)
+    return figure, axes
+
+
+def _frame(axes: Axes, grid: Grid, title: str, size: int) -> None:
+    bottom, right = grid.positions().max(axis=0) + 0.6
+    axes.set(xlim=(-0.6, right), ylim=(bottom, -0.6), aspect="equal")
+    axes.set_title(title, fontsize=size, parse_math=False, y=1)
+    axes.set_axis_off()
+
+
+def _paint(axes: Axes, grid: Grid, values: FloatArray, palette: Any, *, fine: bool = False) -> Any:
+    """Fill the units, or with ``fine`` the U-matrix's cells, which lie half as far apart."""
+    size = 0.5 if fine else 1.0
+    if not fine:
+        values = values.reshape(grid.rows, grid.columns)
+    if not grid.hexagonal:
+        box = (-size / 2, grid.columns - 1 + size / 2, grid.rows - 1 + size / 2, -size / 2)
+        return axes.imshow(values, cmap=palette, extent=box, interpolation="none")
+    row, column = np.indices(values.shape).reshape(2, -1) * size
+    shift = (1 - np.abs(1 - row % 2)) * grid.row_shift
+    corners = np.column_stack([column + shift, row * grid.row_step])[:, None] + HEXAGON * size
+    cells = PolyCollection(corners, array=values.ravel(), cmap=palette, linewidths=0)  # type: ignore[arg-type]
+    cells.set(antialiased=False, rasterized=len(corners) > 500)
+    return axes.add_collection(cells, autolim=False)
+
+
+def _scale(figure: Figure, axes: Axes, picture: Any, label: str, *, whole: bool = False) -> None:
+    strip = axes.inset_axes((1.02, 0.1, 0.025, 0.8))
+    figure.colorbar(picture, cax=strip, label=label, ticks=MaxNLocator(4, integer=whole))
+    strip.tick_params(labelsize=8)
+
+
+def _outline(
+    axes: Axes, grid: Grid, unit_labels: IntArray | None, colour: str, *, numbered: bool
+) -> None:
+    """Draw the borders between clusters, and each one's number where most of its units are."""
+    if unit_labels is None:
+        return
+    labels, places = np.ravel(unit_labels), grid.positions()[:, ::-1]
+    first = np.repeat(np.arange(grid.size), 4)
+    second = first + np.tile([1, grid.columns - 1, grid.columns, grid.columns + 1], grid.size)
+    first, second = first[second < grid.size], second[second < grid.size]
+    steps = places[second] - places[first]
+    border = (np.vecdot(steps, steps) < 1.1) & (labels[first] != labels[second])
+    middles = (places[first] + steps / 2)[border]
+    half = steps[border, ::-1] * [1, -1] * (12**-0.5 if grid.hexagonal else 0.5)
+    sides = list(np.stack([middles - half, middles + half], axis=1))
+    width = 1.4 if numbered else 0.6
+    lines = LineCollection(sides, colors=colour, linewidths=width, capstyle="round")
+    lines.set_rasterized(len(sides) > 2000)
+    axes.add_collection(lines, autolim=False)
+    box = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": colour, "alpha": 0.9}
+    for label in np.unique(labels)[:MOST_NUMBERS] if numbered else ():
+        inside = labels == label
+        depth = grid.spread(inside[:, None].astype(float), 1 + inside.sum() ** 0.5 / 4)[:, 0]
+        x, y = places[np.argmax(depth * inside)]
+        axes.text(x, y, str(label), ha="center", va="center", fontsize=9, bbox=box, in_layout=False)

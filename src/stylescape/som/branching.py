@@ -1,0 +1,55 @@
+"""From the basins of the data, or of the U-matrix, to a tree over the map's units."""
+
+import numpy as np
+from scipy.sparse import coo_array
+
+from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.nearest import nearest
+from stylescape.som.basins import find_clusters
+from stylescape.som.map import SelfOrganizingMap
+from stylescape.som.rows import Rows
+from stylescape.som.tree import Tree, ward_joins
+
+MOST_POINTS = 10_000  # rows on which the density is measured
+
+
+def grow_tree(
+    som: SelfOrganizingMap,
+    rows: Rows,
+    units: IntArray,
+    smoothing: float | None,
+    random: np.random.Generator,
+) -> Tree:
+    """Build the tree; with ``smoothing``, its supported level is the U-matrix's basins."""
+    weights = som.units_
+    held, leaf_of_row, hits = np.unique(units, return_inverse=True, return_counts=True)
+    means = rows.means(leaf_of_row, len(held))
+    means = np.where(np.isnan(means), weights[held], means)
+    leaves = nearest(weights, means, 1)[0][:, 0]
+    if smoothing is None:
+        groups = _voted_groups(rows, leaf_of_row, means, random)
+    else:
+        from stylescape.som.flooding import flood  # only this method needs scikit-image
+
+        basins = flood(som.umatrix(), smoothing)
+        groups = basins[held]
+        for basin in np.unique(groups):
+            inside, own = basins == basin, np.flatnonzero(groups == basin)
+            leaves[inside] = own[nearest(weights[inside], means[own], 1)[0][:, 0]]
+    leaves[held] = np.arange(len(held))
+    return Tree(leaves, hits, ward_joins(means, hits, groups), len(np.unique(groups)))
+
+
+def _voted_groups(
+    rows: Rows, leaf_of_row: IntArray, means: FloatArray, random: np.random.Generator
+) -> IntArray:
+    """Give each leaf the cluster of most of its rows, or failing any, of the nearest row."""
+    which = np.sort(random.choice(len(rows), min(len(rows), MOST_POINTS), replace=False))
+    points, voters = rows.read(which), leaf_of_row[which]
+    points = np.where(np.isnan(points), means[voters], points)
+    labels = find_clusters(points, random)
+    votes = coo_array((np.ones(len(labels)), (voters, labels)), (len(means), labels.max() + 1))
+    groups = votes.tocsr().argmax(axis=1)
+    silent = np.bincount(voters, minlength=len(means)) == 0
+    groups[silent] = labels[nearest(means[silent], points, 1)[0][:, 0]]
+    return groups

@@ -1,0 +1,99 @@
+"""The lattice of a map: where its units lie, which are neighbours, and the U-matrix."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from stylescape.core.arrays import BoolArray, FloatArray, IntArray
+
+FAINTEST = 1e-12  # a weaker pull is no pull; it would only make slow, subnormal numbers
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Units in rows and columns, one step apart, and numbered row by row."""
+
+    rows: int
+    columns: int
+    hexagonal: bool = False  # if so, odd rows lie half a step to the right
+
+    @property
+    def size(self) -> int:
+        """The number of units."""
+        return self.rows * self.columns
+
+    @property
+    def row_step(self) -> float:
+        """The distance from one row to the next."""
+        return 3**0.5 / 2 if self.hexagonal else 1.0
+
+    @property
+    def row_shift(self) -> float:
+        """How far odd rows lie to the right."""
+        return 0.5 if self.hexagonal else 0.0
+
+    def positions(self) -> FloatArray:
+        """Give each unit's place on the plane, as (units, 2): down, then across."""
+        row, column = np.divmod(np.arange(self.size), self.columns)
+        return np.column_stack([row * self.row_step, column + row % 2 * self.row_shift])
+
+    def adjacent(self, first: IntArray, second: IntArray) -> BoolArray:
+        """Say which pairs of units touch: each has eight neighbours, or six if hexagonal."""
+        places = self.positions()
+        steps = places[first] - places[second]
+        return np.vecdot(steps, steps) < 2.5
+
+    def spread(self, values: FloatArray, sigma: float) -> FloatArray:
+        """Sum (units, k) values around each unit, weighted by exp(-distance² / 2 sigma²).
+
+        The Gaussian is applied along rows and then along columns, so no table of all pairs of
+        units is made.
+        """
+
+        def bell(count: int, step: float, shift: float = 0.0) -> FloatArray:
+            places = np.arange(count) * step
+            pull = np.exp(((places[:, None] + shift - places) / sigma) ** 2 / -2)
+            return np.where(pull < FAINTEST, 0, pull)
+
+        planes = values.reshape(self.rows, self.columns, -1)
+        down = bell(self.rows, self.row_step)
+        kinds = 2 if self.hexagonal and self.rows > 1 else 1
+        result = np.zeros_like(planes)
+        for source in range(kinds):
+            flat = planes[source::kinds].reshape(-1, planes[0].size)
+            gathered = (down[:, source::kinds] @ flat).reshape(planes.shape)
+            for target in range(kinds):
+                across = bell(self.columns, 1.0, (target - source) * self.row_shift)
+                result[target::kinds] += across @ gathered[target::kinds]
+        return result.reshape(values.shape)
+
+    def umatrix(self, weights: FloatArray) -> FloatArray:
+        """Measure the distances between neighbouring units (Ultsch's U-matrix).
+
+        A cell between two units holds their distance, and a unit's own cell the median of the
+        cells around it. A cell between four holds (a + b) / 2√2 for the diagonals a and b; on a
+        hexagonal grid, the one diagonal that joins neighbours.
+
+        Returns
+        -------
+        (2 rows - 1, 2 columns - 1)
+        """
+        if self.size == 1:
+            return np.zeros((1, 1))
+        scale = np.abs(weights).max() or 1.0
+        units = weights.reshape(self.rows, self.columns, -1) / scale
+        padded = np.full((2 * self.rows + 1, 2 * self.columns + 1), np.nan)
+        cells = padded[1:-1, 1:-1]
+        cells[1::2, ::2] = np.linalg.norm(units[1:] - units[:-1], axis=2)
+        cells[::2, 1::2] = np.linalg.norm(units[:, 1:] - units[:, :-1], axis=2)
+        falling = np.linalg.norm(units[1:, 1:] - units[:-1, :-1], axis=2)
+        rising = np.linalg.norm(units[1:, :-1] - units[:-1, 1:], axis=2)
+        if self.hexagonal:
+            cells[1::4, 1::2], cells[3::4, 1::2] = rising[::2], falling[1::2]
+        else:
+            cells[1::2, 1::2] = (falling + rising) / 8**0.5
+        around = np.lib.stride_tricks.sliding_window_view(padded, (3, 3))[::2, ::2].copy()
+        if self.hexagonal:
+            around[::2, :, ::2, 2] = around[1::2, :, ::2, 0] = np.nan
+        cells[::2, ::2] = np.nanmedian(around, axis=(2, 3))
+        return cells * scale

@@ -1,0 +1,253 @@
+"""The self-organising map, as a scikit-learn estimator."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Any, Self
+from zipfile import BadZipFile
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from stylescape.core.arrays import Arrays, FloatArray, IntArray
+from stylescape.core.errors import InputError
+from stylescape.som.fitting import check_settings, fit_map, update_map
+from stylescape.som.grid import Grid
+from stylescape.som.rows import Matches, Rows, repeatable
+from stylescape.som.settings import checked_mass, checked_table
+from stylescape.som.training import Memory
+
+FORMAT = 1  # of saved maps
+
+
+class SelfOrganizingMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """A Kohonen map: a grid of units, each a point among the data, with neighbours alike.
+
+    Rows are used as given, not rescaled, and empty cells (NaN) are left out of every distance
+    and mean. A setting left at None is chosen from the data.
+
+    Parameters
+    ----------
+    shape : (rows, columns), of at most 100,000 units; by default about 16 √n units for n rows
+    topology : "rectangular" or "hexagonal"
+    rule : "batch", or "online" for one row at a time
+    init : "pca", "random" or weights to start from; by default "pca", or "random" when online
+    metric : "euclidean" or "cosine"
+    epochs : passes over the data
+    sigma, final_sigma : the neighbourhood's first and last radius, in steps of the grid
+    learning_rate : the online rule's first rate
+    tau : radius and rate fall as exp(-t / tau), whatever ``final_sigma`` is; t counts rows shown
+        under the online rule, and epochs under the batch rule
+    tolerance : stop once the quantisation error is within this; if it stalls above, start again
+        on a map of twice the units
+    max_units : the ceiling of that growth
+    random_state : the seed
+
+    Attributes
+    ----------
+    weights_ : (rows, columns, features)
+    grid_ : the lattice
+    history_ : (epochs, 2), the quantisation and topographic error after each epoch
+    converged_ : False if a tolerance was given and even the largest map missed it
+    """
+
+    def __init__(
+        self,
+        shape: tuple[int, int] | None = None,
+        *,
+        topology: str = "rectangular",
+        rule: str = "batch",
+        init: str | FloatArray | None = None,
+        metric: str = "euclidean",
+        epochs: int | None = None,
+        sigma: float | None = None,
+        final_sigma: float | None = None,
+        learning_rate: float | None = None,
+        tau: float | None = None,
+        tolerance: float | None = None,
+        max_units: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.shape = shape
+        self.topology = topology
+        self.rule = rule
+        self.init = init
+        self.metric = metric
+        self.epochs = epochs
+        self.sigma = sigma
+        self.final_sigma = final_sigma
+        self.learning_rate = learning_rate
+        self.tau = tau
+        self.tolerance = tolerance
+        self.max_units = max_units
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Train a new map. A row of weight 2 counts as that row twice."""
+        check_settings(self)
+        with repeatable() as each:
+            self._keep(*fit_map(self, self._rows(X, sample_weight, each, reset=True)))
+        return self
+
+    def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Train on more rows without forgetting earlier ones. The first call fixes the shape."""
+        if not hasattr(self, "weights_"):
+            return self.fit(X, sample_weight=sample_weight)
+        check_settings(self)
+        with repeatable() as each:
+            self._keep(*update_map(self, self._rows(X, sample_weight, each), self._memory))
+        return self
+
+    def match(self, X: Any, sample_weight: Any = None) -> Matches:
+        """Find each row's unit, its runner-up and its distance, in one pass."""
+        units = self.units_
+        with repeatable() as each:
+            return self._rows(X, sample_weight, each).match(units)
+
+    def predict(self, X: Any) -> IntArray:
+        """Give each row's winning unit, as the flat index row × columns + column."""
+        return self.match(X).units.copy()
+
+    def winners(self, X: Any) -> IntArray:
+        """Give each row's winning unit, as (n, 2): its row and its column."""
+        return np.column_stack(np.divmod(self.predict(X), self.grid_.columns))
+
+    def transform(self, X: Any) -> FloatArray:
+        """Give the distance from each row to each unit, as (n, units)."""
+        scale = np.abs(self.units_).max() or 1.0
+        rows, units = self._rows(X), self.units_ / scale
+        distances = np.empty((len(rows), len(units)))
+        for part, block in rows.chunks():
+            distances[part] = cdist(block / scale, units)
+            for row in np.flatnonzero(np.isnan(block).any(axis=1)):
+                distances[part][row] = np.nansum((block[row] / scale - units) ** 2, axis=1) ** 0.5
+        distances *= scale
+        return distances**2 / 2 if rows.cosine else distances
+
+    def quantization_error(self, X: Any, sample_weight: Any = None) -> float:
+        """Give the mean distance from a row to its unit."""
+        return self.match(X, sample_weight).quality(self.grid_)[0]
+
+    def topographic_error(self, X: Any, sample_weight: Any = None) -> float:
+        """Give the share of rows whose two nearest units are not neighbours."""
+        return self.match(X, sample_weight).quality(self.grid_)[1]
+
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+        """Give the quantisation error, negated so that higher is better."""
+        return -self.quantization_error(X, sample_weight)
+
+    def hits(self, X: Any) -> IntArray:
+        """Count the rows that each unit wins, as (rows, columns)."""
+        counts = np.bincount(self.predict(X), minlength=self.grid_.size)
+        return counts.reshape(self.weights_.shape[:2])
+
+    def members(self, X: Any) -> dict[tuple[int, int], IntArray]:
+        """List the rows that each unit wins, nearest first. Units that win none are left out."""
+        found = self.match(X)
+        order = np.lexsort((found.errors, found.units))
+        units, starts = np.unique(found.units[order], return_index=True)
+        places = (divmod(int(unit), self.grid_.columns) for unit in units)
+        return dict(zip(places, np.split(order, starts[1:]), strict=True))
+
+    def labels_by_unit(self, X: Any, labels: Any) -> dict[tuple[int, int], Counter[Any]]:
+        """Count the labels of the rows that each unit wins."""
+        labels = np.asarray(labels)
+        if labels.shape != (len(X),):
+            raise InputError(
+                f"labels has shape {labels.shape}: give one for each of {len(X)} rows."
+            )
+        return {unit: Counter(labels[rows].tolist()) for unit, rows in self.members(X).items()}
+
+    def component_planes(self) -> FloatArray:
+        """Give each feature's values over the map, as (features, rows, columns)."""
+        return self.units_.T.reshape(-1, *self.weights_.shape[:2])
+
+    def umatrix(self) -> FloatArray:
+        """Give the distances between neighbouring units, as (2 rows - 1, 2 columns - 1)."""
+        units = self.units_
+        return self.grid_.umatrix(units)
+
+    @property
+    def units_(self) -> FloatArray:
+        """The weights as (units, features), in the order of ``predict``."""
+        check_is_fitted(self)
+        return self.weights_.reshape(self.grid_.size, -1)
+
+    def to_arrays(self) -> Arrays:
+        """Give the fitted map as named arrays, with no objects among them."""
+        check_is_fitted(self)
+        settings = self.get_params()
+        if not isinstance(self.random_state, int | np.integer):
+            settings["random_state"] = None
+        text = json.dumps(settings, default=lambda value: np.asarray(value).tolist())
+        return {
+            "format": np.array(FORMAT),
+            "settings": np.array(text),
+            "weights": self.weights_,
+            "history": self.history_,
+            "converged": np.array(self.converged_),
+            "means": self._memory.means,
+            "mass": self._memory.mass,
+            "names": np.array(getattr(self, "feature_names_in_", []), dtype=str),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        """Rebuild a map from what :meth:`to_arrays` gave."""
+        if arrays["format"] != FORMAT:
+            raise InputError(
+                f"This map was saved in format {arrays['format']}, and this version reads "
+                f"format {FORMAT}. Upgrade stylescape, or fit the map again."
+            )
+        som = cls(**json.loads(arrays["settings"].item()))
+        som.shape = som.shape and (som.shape[0], som.shape[1])
+        rows, columns, som.n_features_in_ = arrays["weights"].shape
+        grid = Grid(rows, columns, som.topology == "hexagonal")
+        memory = Memory(arrays["means"], arrays["mass"])
+        som._keep(grid, arrays["weights"], arrays["history"], bool(arrays["converged"]), memory)
+        if len(arrays["names"]):
+            som.feature_names_in_ = arrays["names"].astype(object)
+        return som
+
+    def save(self, path: str | Path) -> None:
+        """Write the map to a NumPy ``.npz`` file, under exactly this name."""
+        arrays = self.to_arrays()
+        draft = Path(f"{path}.part")
+        with draft.open("wb") as file:
+            np.savez(file, allow_pickle=False, **arrays)
+        draft.replace(path)
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        """Read a map that :meth:`save` wrote. Nothing in the file is run."""
+        try:
+            with Path(path).open("rb") as file:
+                return cls.from_arrays(dict(np.load(file, allow_pickle=False)))
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        except (BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
+            raise InputError(f"{path}: not a map that save() wrote, or cut short.") from error
+
+    def _rows(self, X: Any, weight: Any = None, each: Any = map, *, reset: bool = False) -> Rows:
+        values = checked_table(self, X, reset=reset)
+        return Rows(values, checked_mass(weight, len(values)), self.metric == "cosine", each)
+
+    def _keep(
+        self, grid: Grid, weights: FloatArray, history: FloatArray, converged: bool, memory: Memory
+    ) -> None:
+        self.grid_ = grid
+        self.weights_ = weights.reshape(grid.rows, grid.columns, -1)
+        self.history_ = history
+        self.converged_ = converged
+        self._memory = memory
+        self._n_features_out = grid.size
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "weights_")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags

@@ -1,0 +1,114 @@
+"""Kohonen's online rule: one row at a time, every unit moves by η h (x - w)."""
+
+from collections.abc import Iterator
+from itertools import count
+
+import numpy as np
+
+from stylescape.core.arrays import FloatArray
+from stylescape.core.kernels import kernel
+from stylescape.som.grid import Grid
+from stylescape.som.rows import Rows, unit_length
+from stylescape.som.training import Epoch, Schedule
+
+STEPS = 4096  # taken by one call of the kernel
+
+
+def online_rule(
+    rows: Rows, grid: Grid, weights: FloatArray, schedule: Schedule, random: np.random.Generator
+) -> Iterator[Epoch]:
+    """Show the rows in a new order each epoch; if their weights differ, draw them by weight."""
+    # The kernel works in float32, so it gets numbers near 1. Angles allow no shift.
+    centre = np.zeros(weights.shape[1]) if rows.cosine else np.median(weights, axis=0)
+    scale = max(np.abs(np.nan_to_num(block - centre)).max() for _, block in rows.chunks()) or 1.0
+    planes = np.array((weights - centre).T / scale, np.float32, order="C")
+    shares = None if rows.mass.min() == rows.mass.max() else rows.mass / rows.mass.sum()
+    for epoch in count():
+        order = random.choice(len(rows), len(rows), replace=shares is not None, p=shares)
+        for start in range(0, len(rows), STEPS):
+            block = (rows.read(order[start : start + STEPS]) - centre) / scale
+            decay = schedule.decay(epoch + (start + np.arange(len(block))) / len(rows))
+            sigmas, rates = schedule.sigma * decay, schedule.learning_rate * decay
+            take_steps(planes, np.array(block, np.float32, order="C"), sigmas, rates, grid, rows)
+        weights = np.array(planes.T, np.float64, order="C") * scale + centre
+        yield unit_length(weights) if rows.cosine else weights, None
+
+
+def take_steps(
+    planes: FloatArray,
+    block: FloatArray,
+    sigmas: FloatArray,
+    rates: FloatArray,
+    grid: Grid,
+    rows: Rows,
+) -> None:
+    """Update (features, units) weights in place, once for each row of the block."""
+    scratch = np.zeros((3, grid.size), np.float32)
+    across = np.zeros((2, grid.columns), np.float32)
+    layout = (grid.row_step, grid.row_shift, rows.cosine)
+    _steps(planes, block, sigmas, rates, *layout, scratch[0], scratch[1], scratch[2], across)
+
+
+@kernel(fastmath={"contract"})
+def _steps(
+    planes: FloatArray,
+    block: FloatArray,
+    sigmas: FloatArray,
+    rates: FloatArray,
+    row_step: float,
+    row_shift: float,
+    cosine: bool,
+    distances: FloatArray,
+    pulls: FloatArray,
+    squares: FloatArray,
+    across: FloatArray,
+) -> None:
+    features, units = planes.shape
+    columns = across.shape[1]
+    # One pass over the weights applies the last row's update and measures the next row.
+    for step in range(len(block) + 1):
+        for unit in range(units):
+            distances[unit] = squares[unit] = 0
+        for feature in range(features):
+            plane = planes[feature]
+            last, value = block[max(step - 1, 0), feature], block[step % len(block), feature]
+            if last == last and value == value and not cosine:
+                for unit in range(units):
+                    moved = plane[unit] + pulls[unit] * (last - plane[unit])
+                    plane[unit] = moved
+                    distances[unit] += (value - moved) * (value - moved)
+                continue
+            if last == last:
+                for unit in range(units):
+                    plane[unit] += pulls[unit] * (last - plane[unit])
+            if value == value:
+                for unit in range(units):
+                    distances[unit] += (value - plane[unit]) * (value - plane[unit])
+                    squares[unit] += plane[unit] * plane[unit]
+        if step == len(block):
+            return
+        if cosine:  # |x - w|² = |x|² + |w|² - 2 x·w gives the angle
+            own = 0.0
+            for value in block[step]:
+                own += value * value if value == value else 0.0
+            for unit in range(units):
+                length = np.sqrt(squares[unit]) + 1e-30
+                distances[unit] = (distances[unit] - squares[unit] - own) / length
+        winner, least = 0, distances[0]
+        for unit in range(units):
+            if distances[unit] < least:
+                winner, least = unit, distances[unit]
+        row, falloff = winner // columns, -0.5 / (sigmas[step] * sigmas[step])
+        place = winner % columns + row % 2 * row_shift
+        for column in range(columns):
+            power = falloff * (column - place) * (column - place)
+            across[0, column] = across[1, column] = np.exp(power) if power > -20 else 0.0
+            if row_shift:
+                power = falloff * (column + row_shift - place) * (column + row_shift - place)
+                across[1, column] = np.exp(power) if power > -20 else 0.0
+        for other in range(units // columns):
+            power = falloff * (other - row) * (other - row) * row_step * row_step
+            down = np.float32(rates[step] * np.exp(power) if power > -20 else 0.0)
+            line, bell = pulls[other * columns : (other + 1) * columns], across[other % 2]
+            for column in range(columns):
+                line[column] = down * bell[column]

@@ -1,0 +1,136 @@
+"""The rows that a map is trained on or asked about, read a block at a time on all cores."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from scipy.sparse import csc_array
+from threadpoolctl import ThreadpoolController
+
+from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.nearest import Index
+from stylescape.som.grid import Grid
+
+CHUNK_CELLS = 1 << 20  # of the table, read at a time
+Mapper = Callable[..., Iterator]
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def repeatable() -> Iterator[Mapper]:
+    """Hold BLAS to one thread, and give a ``map`` that runs on the threads it had.
+
+    How BLAS divides a product changes its rounding. Blocks of our own do not depend on the
+    number of threads, so neither do results.
+    """
+    threads = max((library["num_threads"] for library in _blas().info()), default=1)
+    with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
+        yield pool.map if threads > 1 else map
+
+
+def unit_length(values: FloatArray) -> FloatArray:
+    """Scale each row to length 1. A row of zeros stays as it is."""
+    largest = np.fmax.reduce(np.abs(values), axis=1, keepdims=True).astype(np.float64)
+    values = values / np.where(largest > 0, largest, 1)
+    return values / np.maximum(np.sqrt(np.nansum(values**2, axis=1, keepdims=True)), 1)
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Where rows fall on a map."""
+
+    units: IntArray
+    runners_up: IntArray
+    errors: FloatArray  # each row's distance from its unit
+    mass: FloatArray  # each row's weight
+
+    def quality(self, grid: Grid) -> tuple[float, float]:
+        """Give the quantisation error and the topographic error."""
+        apart = ~grid.adjacent(self.units, self.runners_up)
+        shares = self.mass / self.mass.sum()
+        return float((self.errors * shares).sum()), float(shares[apart].sum())
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A table, which is never copied whole, with its rows' weights and its metric."""
+
+    values: FloatArray
+    mass: FloatArray
+    cosine: bool = False
+    each: Mapper = map
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def read(self, which: IntArray | slice) -> FloatArray:
+        """Give some rows as the map sees them."""
+        return unit_length(self.values[which]) if self.cosine else self.values[which]
+
+    def subset(self, which: IntArray) -> "Rows":
+        """Copy some of the rows."""
+        return Rows(self.values[which], self.mass[which], self.cosine, self.each)
+
+    def sample(self, count: int, random: np.random.Generator) -> "Rows":
+        """Draw ``count`` rows that stand for all of them; give all if there are no more."""
+        if count >= len(self):
+            return self
+        if self.mass.min() == self.mass.max():
+            return self.subset(np.sort(random.choice(len(self), count, replace=False)))
+        which = np.sort(random.choice(len(self), count, p=self.mass / self.mass.sum()))
+        return Rows(self.values[which], np.full(count, self.mass.sum() / len(self)), self.cosine)
+
+    def match(self, weights: FloatArray, *, exact: bool = True) -> Matches:
+        """Find each row's two nearest units; its distance is good to float32 unless ``exact``."""
+        index = Index(weights)
+        best, errors = np.empty((len(self), 2), np.intp), np.empty(len(self))
+        step = index.block_size()
+
+        def search(start: int) -> None:
+            for first in range(start, min(start + 4 * step, len(self)), step):
+                part = slice(first, first + step)
+                block = self.read(part)
+                best[part], rough = index.rank(block, 1)
+                errors[part] = (index.distances(block, best[part, :1]) if exact else rough)[:, 0]
+
+        list(self.each(search, range(0, len(self), 4 * step)))
+        return Matches(best[:, 0], best[:, 1], errors**2 / 2 if self.cosine else errors, self.mass)
+
+    def chunks(self) -> Iterator[tuple[slice, FloatArray]]:
+        """Go through the rows in pieces of bounded size, in float64."""
+        step = CHUNK_CELLS // self.values.shape[1] + 1
+        for start in range(0, len(self), step):
+            part = slice(start, start + step)
+            yield part, self.read(part).astype(np.float64)
+
+    def totals(self, groups: IntArray, count: int) -> tuple[FloatArray, FloatArray]:
+        """Add up the rows of each group, by weight, leaving out empty cells.
+
+        Returns
+        -------
+        sums : (count, features)
+        mass : (count, features), or (count, 1) where no cell is empty
+        """
+        sums, missing = np.zeros((count, self.values.shape[1])), np.zeros((count, 1))
+        for part, block in self.chunks():
+            layout = (self.mass[part], groups[part], np.arange(len(block) + 1))
+            members = csc_array(layout, shape=(count, len(block)))
+            added = members @ block
+            if np.isnan(added).any():
+                empty = np.isnan(block)
+                added, missing = members @ np.where(empty, 0, block), missing + members @ empty
+            sums += added
+        mass = np.bincount(groups, self.mass, count)[:, None]
+        return sums, np.where(missing < mass * (1 - 1e-12), mass - missing, 0)
+
+    def means(self, groups: IntArray, count: int) -> FloatArray:
+        """Give the mean row of each group; NaN where it has no value."""
+        sums, mass = self.totals(groups, count)
+        return sums / np.where(mass > 0, mass, np.nan)

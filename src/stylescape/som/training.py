@@ -1,0 +1,101 @@
+"""The batch rule, and when training of either rule stops."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from stylescape.core.arrays import FloatArray
+from stylescape.som.grid import Grid
+from stylescape.som.rows import Rows, unit_length
+
+ROWS_PER_PATCH = 12  # in an epoch's sample, for each sigma² of the grid
+FEWEST_ROWS = 1000
+PROBE_ROWS = 500  # on which the history of the errors is measured
+STALLED = 0.995  # an epoch that leaves this share of the error has stopped lowering it
+SMALLEST_SIGMA = 0.05  # below this no neighbour moves anyway
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """How the radius and the learning rate fall: both as exp(-t / tau), with t in epochs."""
+
+    epochs: int
+    sigma: float
+    learning_rate: float
+    tau: float
+
+    def decay(self, t: FloatArray | float) -> FloatArray:
+        """Give the share of their first values that is left at time ``t``."""
+        return np.maximum(np.exp(-t / self.tau), SMALLEST_SIGMA / max(self.sigma, 1))
+
+
+@dataclass(frozen=True)
+class Memory:
+    """What a map keeps of the rows it has seen: the mean and the weight of each unit's rows."""
+
+    means: FloatArray
+    mass: FloatArray
+
+    @classmethod
+    def of(cls, sums: FloatArray, mass: FloatArray) -> "Memory":
+        """Make one from the totals of all units."""
+        held = mass.any(axis=1)
+        return cls(sums[held] / np.where(mass > 0, mass, np.nan)[held], mass[held].max(axis=1))
+
+
+# A rule gives the weights after each epoch, for as long as it is asked; and with them the totals
+# of each unit, if it has just added up all the rows.
+Epoch = tuple[FloatArray, tuple[FloatArray, FloatArray] | None]
+Rule = Callable[[Rows, Grid, FloatArray, Schedule, np.random.Generator], Iterator[Epoch]]
+
+
+def batch_rule(
+    rows: Rows, grid: Grid, weights: FloatArray, schedule: Schedule, random: np.random.Generator
+) -> Iterator[Epoch]:
+    """Move each unit to the mean of the rows, weighted by how near their winners lie to it.
+
+    A wide radius averages over many units, so a sample of the rows gives the same means. The
+    last epoch reads every row.
+    """
+    for epoch in count(1):
+        sigma = schedule.sigma * float(schedule.decay(min(epoch, schedule.epochs)))
+        enough = max(FEWEST_ROWS, int(ROWS_PER_PATCH * grid.size / sigma**2))
+        sample = rows.sample(enough, random) if epoch < schedule.epochs else rows
+        totals = sample.totals(sample.match(weights, exact=False).units, grid.size)
+        sums, mass = (grid.spread(total, sigma) for total in totals)
+        weights = np.divide(sums, mass, out=weights.copy(), where=mass > 0)
+        if rows.cosine:
+            weights = unit_length(weights)
+        yield weights, totals if sample is rows else None
+
+
+def train(
+    rule: Rule,
+    rows: Rows,
+    grid: Grid,
+    start: FloatArray,
+    schedule: Schedule,
+    tolerance: float | None,
+    random: np.random.Generator,
+) -> tuple[FloatArray, FloatArray, Memory]:
+    """Train one map; give its weights, its two errors after each epoch, and its memory.
+
+    With a tolerance, training stops as soon as the quantisation error of all rows is within it,
+    and goes on past the schedule while that error still falls.
+    """
+    probe = rows.sample(PROBE_ROWS, random) if tolerance is None else rows
+    epochs = rule(rows, grid, start, schedule, random)
+    history: list[tuple[float, float]] = []
+    while True:
+        weights, totals = next(epochs)
+        last = history[-1][0] if history else np.inf
+        history.append(probe.match(weights, exact=probe is rows).quality(grid))
+        error = history[-1][0]
+        if tolerance is not None and error <= tolerance:
+            break
+        if len(history) >= schedule.epochs and (tolerance is None or error >= STALLED * last):
+            break
+    totals = totals or rows.totals(rows.match(weights, exact=False).units, grid.size)
+    return weights, np.array(history), Memory.of(*totals)

@@ -1,0 +1,82 @@
+"""One tree over a map's units, which can be cut into any number of clusters."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.errors import InputError
+
+BLOCK_CELLS = 1 << 20
+
+
+@dataclass(frozen=True)
+class Tree:
+    """Its leaves are the units that hold rows; an empty unit goes with a leaf near it."""
+
+    leaves: IntArray  # (units,): the leaf of each unit
+    hits: IntArray  # (leaves,)
+    joins: IntArray  # (leaves - 1, 2): a leaf from each side of every join, finest first
+    supported: int  # the number of clusters that the data supports
+
+    def cut(self, count: int) -> IntArray:
+        """Give each unit's cluster when there are ``count``. The largest is number 0."""
+        size = len(self.hits)
+        if count > size:
+            raise InputError(
+                f"{count} clusters were asked for, but the samples fall on only {size} of the "
+                f"map's units. Ask for at most {size}, or use a larger map."
+            )
+        first, second = self.joins[: size - count].T
+        links = coo_array((np.ones(len(first)), (first, second)), shape=(size, size))
+        labels = connected_components(links, directed=False)[1]
+        order = np.argsort(-np.bincount(labels, self.hits), kind="stable")
+        return np.argsort(order)[labels][self.leaves]
+
+
+def ward_joins(means: FloatArray, hits: IntArray, groups: IntArray) -> IntArray:
+    """Join leaves by Ward's rule inside each group, and only then the groups themselves."""
+    means, mass = means / (np.abs(means).max() or 1.0), hits.astype(np.float64)
+    inside = [np.flatnonzero(groups == group) for group in np.unique(groups)]
+    found = [_ward(means[leaves], mass[leaves], leaves) for leaves in inside]
+    joins, costs = (np.concatenate(part) for part in zip(*found, strict=True))
+    centres = np.array([np.average(means[leaves], 0, mass[leaves]) for leaves in inside])
+    totals = np.array([mass[leaves].sum() for leaves in inside])
+    above, more = _ward(centres, totals, np.array([leaves[0] for leaves in inside]))
+    return np.concatenate(
+        [joins[np.argsort(costs, kind="stable")], above[np.argsort(more, kind="stable")]]
+    )
+
+
+def _ward(means: FloatArray, mass: FloatArray, names: IntArray) -> tuple[IntArray, FloatArray]:
+    """Give the joins of Ward's tree over weighted points, and their costs.
+
+    Each round joins all mutual nearest neighbours. A join never brings a cluster nearer to a
+    third, so only those whose neighbour was joined need look again.
+    """
+    means = means - means.mean(axis=0)
+    joins, costs = [np.empty((0, 2), np.intp)], [np.empty(0)]
+    partner, cost = np.zeros(len(means), np.intp), np.zeros(len(means))
+    stale = np.ones(len(means), bool)
+    while len(means) > 1:
+        squares, each = np.vecdot(means, means), np.arange(len(means))
+        for part in np.array_split(each[stale], stale.sum() * len(means) // BLOCK_CELLS + 1):
+            rises = squares[part, None] + squares - 2 * means[part] @ means.T
+            rises /= 1 / mass[part, None] + 1 / mass
+            rises[np.arange(len(part)), part] = np.inf
+            partner[part], cost[part] = rises.argmin(axis=1), rises.min(axis=1)
+        kept = np.flatnonzero((partner[partner] == each) & (each < partner))
+        if not len(kept):  # ties can make neighbours chase each other in a ring
+            kept = cost.argmin(keepdims=True)
+        gone = partner[kept]
+        joins.append(np.column_stack([names[kept], names[gone]]))
+        costs.append(cost[kept])
+        mass[kept] += mass[gone]
+        means[kept] += (means[gone] - means[kept]) * (mass[gone] / mass[kept])[:, None]
+        alive = ~np.isin(each, gone)
+        stale = np.isin(partner, [kept, gone])[alive]
+        partner = (np.cumsum(alive) - 1)[partner[alive]]
+        means, mass, names, cost = means[alive], mass[alive], names[alive], cost[alive]
+    return np.concatenate(joins), np.concatenate(costs)
