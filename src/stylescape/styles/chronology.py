@@ -1,0 +1,95 @@
+"""Putting groups in time order, without inventing one."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from stylescape.core.arrays import BoolArray, FloatArray, IntArray
+from stylescape.core.errors import InputError
+
+ASK_ORDER = "Give the order with --order."
+
+
+def listed(names: Iterable[object], most: int = 6, joint: str = ", ") -> str:
+    """Name a few things, and count the rest."""
+    words = [str(name) for name in names]
+    return joint.join(words[:most]) + (f" and {len(words) - most} more" if words[most:] else "")
+
+
+@dataclass(frozen=True)
+class Chronology:
+    """The groups that have a place in time."""
+
+    history: IntArray  # their numbers, earliest first
+    moments: IntArray  # (history,): never falling, and equal for groups that are tied
+    dates: pd.DataFrame  # for every group: year (the median), first_year, last_year
+    notes: list[str]
+
+    @property
+    def tied(self) -> BoolArray:
+        """For each place in the history, whether it could as well be another group's."""
+        return np.bincount(self.moments)[self.moments] > 1
+
+
+def arrange(
+    names: Sequence[str], labels: IntArray, years: FloatArray | None, order: Sequence[str] | None
+) -> Chronology:
+    """Order groups as given, or else by median year, then first year, then last year."""
+    dated = pd.Series(np.nan if years is None else years, range(len(labels))).groupby(labels)
+    dates = dated.agg(year="median", first_year="min", last_year="max").reindex(range(len(names)))
+    named = pd.Index(names)
+    if order is not None:
+        history = _as_ordered(named, order)
+        notes = []
+        if len(rest := named.delete(history)):
+            notes.append(f"Not in the order, and so left out of the history: {listed(rest)}.")
+        return Chronology(history, np.arange(len(history)), dates, notes)
+
+    known = dates.dropna().sort_values(list(dates.columns))
+    history, moments = known.index.to_numpy(), (~known.duplicated()).cumsum().to_numpy()
+    if not len(history):
+        note = "Without dates or an order there are no indices. Give --date or --order for them."
+        return Chronology(history, moments, dates, [note])
+    known = known.set_axis(named[history])
+    notes = _ties(known, moments) + _overlaps(known)
+    if len(rest := named.delete(history)):
+        notes.append(f"Undated, and so left out of the history: {listed(rest)}. {ASK_ORDER}")
+    return Chronology(history, moments, dates, notes)
+
+
+def _as_ordered(names: pd.Index, order: Sequence[str]) -> IntArray:
+    wanted = pd.Index(list(order))
+    history = names.get_indexer(wanted)
+    if len(missing := wanted[history < 0]):
+        raise InputError(f'The order names "{missing[0]}", which is no group ({listed(names)}).')
+    if wanted.has_duplicates:
+        raise InputError(f'The order names "{wanted[wanted.duplicated()][0]}" twice.')
+    return history
+
+
+def _ties(dates: pd.DataFrame, moments: IntArray) -> list[str]:
+    def sets(keys: FloatArray | IntArray) -> list[str]:
+        names = dates.index.groupby(keys).values()
+        return [listed(tied, joint=" = ") for tied in names if len(tied) > 1]
+
+    notes, unbroken = [], sets(moments)
+    if broken := [tie for tie in sets(dates["year"].to_numpy()) if tie not in unbroken]:
+        notes.append(
+            f"Tied in median year, and ordered by first and then last year: {listed(broken)}."
+        )
+    if unbroken:
+        notes.append(
+            f"Tied in date: {listed(unbroken)}. The indices that depend on which came first are "
+            f"left empty. {ASK_ORDER}"
+        )
+    return notes
+
+
+def _overlaps(dates: pd.DataFrame) -> list[str]:
+    first, last, names = dates["first_year"].to_numpy(), dates["last_year"].to_numpy(), dates.index
+    pairs = [f"{names[i]} with {names[i + 1]}" for i in np.flatnonzero(first[1:] < last[:-1])]
+    if not pairs:
+        return []
+    return [f"Careers overlap, so a move need not be a succession: {listed(pairs)}."]

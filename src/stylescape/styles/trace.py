@@ -1,0 +1,246 @@
+"""A study of styles, from a table of features to prototypes, indices and their checks."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.errors import InputError
+from stylescape.core.options import Average, Space, Tracing
+from stylescape.styles.chronology import Chronology, arrange, listed
+from stylescape.styles.crossfit import Works, attribute_held_out, blocks, fit_model
+from stylescape.styles.evolution import Evolution, Validation
+from stylescape.styles.history import WEAK, history_tables, shuffled_orders
+from stylescape.styles.intervals import Bootstrap
+from stylescape.styles.pairs import pairs_table
+from stylescape.styles.placing import place_works
+from stylescape.styles.relations import ALL_PAIRS_UP_TO, NEIGHBOURS, relations
+from stylescape.styles.splits import Dealer, originals_of
+from stylescape.styles.validation import validate
+
+MOST_GROUPS = 5_000
+VALIDATION_BUDGET = 2e11  # multiplications, over all splits
+
+
+def trace(
+    features: pd.DataFrame,
+    groups: pd.Series,
+    *,
+    years: pd.Series | None = None,
+    order: Sequence[str] | None = None,
+    copies: ArrayLike | None = None,
+    confounds: pd.DataFrame | None = None,
+    settings: Tracing = Tracing(),  # noqa: B008 (frozen)
+) -> Evolution:
+    """Trace how style moved between groups of works.
+
+    Parameters
+    ----------
+    features : (works, features), raw numbers; NaN for empty cells. All else follows its row order.
+    groups : each work's group, as text. A work with "" is placed and attributed, but is no group.
+    years : each work's year, or NaN. Groups go by their median.
+    order : the groups in time order, in place of ``years``. With neither there are no indices.
+    copies : equal for copies of one image, which are never used to judge one another
+    confounds : facts of the files that should not tell the group, such as their size in pixels
+    """
+    values = _checked(features, settings)
+    labels, names = pd.factorize(groups.where(groups != ""))
+    names = pd.Index(names).astype(str)
+    if not 0 < len(names) <= MOST_GROUPS:
+        raise InputError(
+            f"There are {len(names):,} groups, and a study takes 1 to {MOST_GROUPS:,}. "
+            "Name another column with --group."
+        )
+    dates = None if years is None else years.to_numpy(float, na_value=np.nan)
+    chronology = arrange(list(names), labels, dates, order)
+    originals = originals_of(values, None if copies is None else np.asarray(copies))
+    works = Works.deal(values, labels, originals, settings.seed)
+    known = np.flatnonzero(labels >= 0)
+    distinct = Dealer(labels[known], originals[known], 0).sizes
+    # From here on, results list the groups in time order, and then those without a place in it.
+    listing = np.concatenate([chronology.history, np.delete(range(len(names)), chronology.history)])
+
+    validation = confound = model = fit = None
+    attributions = pd.DataFrame(
+        {"group": np.append(names, "")[labels], "predicted": "", "confidence": np.nan},
+        index=features.index,
+    )
+    if np.count_nonzero(distinct > 1) > 1:
+        validation = _validated(works, values, names, listing, settings.seed)
+        if confounds is not None:
+            facts = confounds.to_numpy(float, na_value=np.nan)
+            confound = _validated(works, facts, names, listing, settings.seed)
+        model, fit = fit_model(works, list(names))
+        predicted, confidence = attribute_held_out(model, fit)
+        attributions = attributions.assign(predicted=names[predicted], confidence=confidence)
+
+    pairs, pair_notes = pairs_table(values, labels, features.columns)
+    found = validation is not None and validation.found
+    placing = place_works(works, features.columns, pairs, fit, found, settings)
+    del fit
+    used = placing.coordinates[:, : placing.dimensions]
+    members = np.split(
+        known[np.argsort(labels[known], kind="stable")], np.bincount(labels[known]).cumsum()[:-1]
+    )
+    means, spreads = _prototypes(placing.coordinates, members, placing.dimensions)
+    prototypes = means[:, : placing.dimensions]
+
+    bootstrap = None
+    if len(chronology.history) > 1 and any(len(set(originals[rows])) > 1 for rows in members):
+        bootstrap = Bootstrap(
+            used, members, originals, standardized=settings.standardize, seed=settings.seed
+        )
+    moves, triads = history_tables(prototypes, names, chronology, bootstrap, settings.average)
+    observed = {name: moves[name].to_numpy() for name in ("opposition", "innovation", "length")}
+    observed["counter_dialectics"] = triads["counter_dialectics"].to_numpy()
+    related = relations(
+        used,
+        [members[group] for group in listing],
+        prototypes[listing],
+        spreads[listing],
+        chronology.moments,
+        names[listing],
+    )
+    index = names[listing].rename("group")
+    return Evolution(
+        space=placing.space,
+        dimensions=placing.dimensions,
+        ordered=len(chronology.history) > 0,
+        coordinates=pd.DataFrame(placing.coordinates, features.index, placing.axes, copy=False),
+        prototypes=pd.DataFrame(means[listing], index, placing.axes),
+        states=_states(chronology, members, spreads, related, names).iloc[listing],
+        moves=moves,
+        triads=triads,
+        groups=related,
+        pairs=pairs,
+        attributions=attributions,
+        shuffled_orders=shuffled_orders(
+            prototypes[chronology.history], observed, settings.average, settings.seed
+        ),
+        validation=validation,
+        confound=confound,
+        average=settings.average,
+        notes=[
+            *_validation_notes(validation, confound, names[distinct < 2], len(names)),
+            *placing.notes,
+            *chronology.notes,
+            *_history_notes(moves, len(chronology.history), placing.dimensions, len(names)),
+            *pair_notes,
+        ],
+        model=model,
+        surviving=placing.surviving,
+        view=placing.view,
+    )
+
+
+def _checked(features: pd.DataFrame, settings: Tracing) -> FloatArray:
+    """Refuse what cannot be used, and give the features as an array."""
+    if settings.space not in (None, *get_args(Space)):
+        raise InputError(f'No space "{settings.space}". Choose among {listed(get_args(Space))}.')
+    if settings.average not in get_args(Average):
+        raise InputError(f'No average "{settings.average}". Choose {listed(get_args(Average))}.')
+    if settings.dimensions is not None and settings.dimensions < 1:
+        raise InputError(f"The number of axes must be 1 or more, not {settings.dimensions}.")
+    if features.empty:
+        raise InputError("The table has no rows, or no columns of numbers.")
+    values = features.to_numpy(np.float32 if (features.dtypes == "float32").all() else np.float64)
+    for rows in blocks(np.arange(len(values)), values.shape[1]):
+        if len(cells := np.argwhere(np.isinf(values[rows]))):
+            row, column = features.index[rows[cells[0, 0]]], features.columns[cells[0, 1]]
+            raise InputError(f'Row {row}, column "{column}" is infinite. Empty or mend the cell.')
+    return values
+
+
+def _validated(
+    works: Works, values: FloatArray, names: pd.Index, listing: IntArray, seed: int
+) -> Validation | None:
+    """Validate on the fitting sample, with fewer splits where each is costly."""
+    rows, columns = works.sample, values.shape[1]
+    cost = len(rows) * (columns + 10) * (min(len(rows), columns) + works.groups + 500)
+    splits = int(np.clip(VALIDATION_BUDGET // cost, 5, 100))
+    try:
+        result = validate(
+            values[rows], works.labels[rows], copies=works.originals[rows], splits=splits, seed=seed
+        )
+    except InputError:  # whole groups consist of identical rows
+        return None
+    present = listing[np.isin(listing, result.confusion.index)]
+    confusion = result.confusion.loc[present, present].to_numpy()
+    table = pd.DataFrame(confusion, names[present], names[present])
+    return Validation(**vars(result) | {"confusion": table})
+
+
+def _prototypes(
+    coordinates: FloatArray, members: Sequence[IntArray], dimensions: int
+) -> tuple[FloatArray, FloatArray]:
+    """Give each group's mean, and the root mean square distance of its works from it."""
+    means, spreads = np.zeros((len(members), coordinates.shape[1])), np.full(len(members), np.nan)
+    for group, rows in enumerate(members):
+        parts = blocks(rows, coordinates.shape[1])
+        means[group] = sum(coordinates[part].sum(axis=0, dtype=float) for part in parts) / len(rows)
+        squares = sum(np.sum((coordinates[p] - means[group])[:, :dimensions] ** 2) for p in parts)
+        if len(rows) > 1:
+            spreads[group] = np.sqrt(squares / (len(rows) - 1))
+    return means, spreads
+
+
+def _states(
+    chronology: Chronology,
+    members: Sequence[IntArray],
+    spreads: FloatArray,
+    related: pd.DataFrame,
+    names: pd.Index,
+) -> pd.DataFrame:
+    states = chronology.dates.assign(spread=spreads)
+    states.insert(0, "works", [len(rows) for rows in members])
+    states["position"] = pd.Series(chronology.moments, chronology.history).rank(method="min")
+    states = states.set_axis(names.rename("group"))
+    nearest = related[related["nearest_predecessor"]].set_index("b")["a"]
+    return states.assign(nearest_predecessor=nearest.reindex(names, fill_value="").to_numpy())
+
+
+def _validation_notes(
+    validation: Validation | None, confound: Validation | None, lone: pd.Index, groups: int
+) -> list[str]:
+    notes = []
+    if groups == 1:
+        notes.append("There is only one group, so there is nothing to compare it with.")
+    elif len(lone) == groups:
+        notes.append("Each group is a single work, so there is no validation and no interval.")
+    elif len(lone):
+        notes.append(
+            f"Groups of a single work: {listed(lone)}. They take no part in validation, cannot be "
+            "attributed to themselves, and borrow the other groups' scatter for intervals."
+        )
+    if validation and not validation.found:
+        notes.append(
+            f"Nothing was found: the accuracy of {validation.accuracy:.0%} is not beyond what "
+            f"shuffled labels give (chance is {validation.chance:.0%}). Differences between the "
+            "prototypes may be noise."
+        )
+    if validation and confound and confound.found:
+        notes.append(
+            f"Pixel size and bytes per pixel alone name the group {confound.accuracy:.0%} of the "
+            f"time (the features: {validation.accuracy:.0%}; chance: {confound.chance:.0%}). Part "
+            "of what tells the groups apart may be the scans and not the works."
+        )
+    return notes
+
+
+def _history_notes(moves: pd.DataFrame, states: int, dimensions: int, groups: int) -> list[str]:
+    notes = []
+    if states == 2:
+        notes.append("Two groups make one move. The three indices need a third group.")
+    if states > 2 and dimensions == 1:
+        notes.append("On a single axis no move can leave the line, so innovation is 0.")
+    if len(weak := moves.loc[moves["note"] == WEAK, "from"]):
+        notes.append(
+            f"Within noise of the average, so that the opposition and innovation of the next move "
+            f"mean little: {listed(weak)}."
+        )
+    if groups > ALL_PAIRS_UP_TO:
+        notes.append(f"Among so many groups, each is compared with its {NEIGHBOURS} nearest only.")
+    return notes
