@@ -102,12 +102,13 @@ def intervals(
         path = batch[:, history]
         new_moves, new_references = move_vectors(path, average)
         move_errors, offset_errors = new_moves - moves, synthesis_vectors(path) - offsets
-        aside_errors = project(new_moves, new_references)[1] - asides
+        reference_errors = new_references - references
+        aside_errors = _aside_errors(moves, move_errors, references, reference_errors)
         batches.append(
             (
                 _error_parts(moves, move_errors, widening),
                 _error_parts(asides, aside_errors, widening),
-                _products(moves, move_errors, references, new_references - references, widening),
+                _products(moves, move_errors, references, reference_errors, widening),
                 _products(offsets, offset_errors, moves[:-1], move_errors[:, :-1], widening[1:]),
             )
         )
@@ -165,6 +166,28 @@ def _products(
     true_length = length - widening * onto_along
     product = (component - widening * along) * true_length - widening * turned - across
     return np.stack([product, np.maximum(true_length, 0) ** 2 - onto_across])
+
+
+def _aside_errors(
+    moves: FloatArray, move_errors: FloatArray, references: FloatArray, reference_errors: FloatArray
+) -> FloatArray:
+    """Give the errors of the part of each move that leaves the line of opposition.
+
+    Noise turns a short reference more than a long one, and with many axes the observed one is
+    much too long. So the errors are tried on vectors from which the mean noise has been taken.
+    """
+
+    def cleaned(a: FloatArray, a_errors: FloatArray, b: FloatArray, b_errors: FloatArray) -> FloatArray:
+        return np.vecdot(a, b) - np.vecdot(a_errors, b_errors).mean(axis=0)
+
+    move, reference = (moves, move_errors), (references, reference_errors)
+    length = np.sqrt(np.maximum(cleaned(*reference, *reference), norms(references) ** 2 / 10))
+    reach = np.sqrt(np.maximum(cleaned(*move, *move), 0))
+    along = np.clip(cleaned(*move, *reference) / np.maximum(length, 1e-150), -reach, reach)
+    line = _direction(references)
+    asides = np.sqrt(reach**2 - along**2)[:, None] * _direction(project(moves, references)[1])
+    noisy_moves = along[:, None] * line + asides + move_errors
+    return project(noisy_moves, length[:, None] * line + reference_errors)[1] - asides
 
 
 def _ratio_bounds(numerators: FloatArray, denominators: FloatArray) -> FloatArray:
