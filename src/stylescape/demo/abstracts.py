@@ -128,13 +128,13 @@ def drips(canvas: Canvas) -> None:
     canvas.wash(ground)
     canvas.shade(1 + 0.04 * canvas.noise(5, 5))
     for layer, enamel in enumerate(enamels):
-        throws, steps = rng.integers(14, 24) - 2 * layer, 56
-        turns = gaussian_filter1d(rng.normal(0, 0.8, (throws, steps)), 3).cumsum(axis=1)
-        moves = heading(turns + rng.uniform(0, 7, (throws, 1))) * 0.014
+        throws, steps = int(rng.integers(26, 40)) - 5 * layer, 56
+        turns = gaussian_filter1d(rng.normal(0, 0.55, (throws, steps)), 3).cumsum(axis=1)
+        moves = heading(turns + rng.uniform(0, 7, (throws, 1))) * 0.016
         paths = canvas.places(throws)[:, None] + moves.cumsum(axis=1)
         flow = np.exp(gaussian_filter1d(rng.normal(0, 1.9, (throws, steps - 1)), 2))
         pieces = np.stack([paths[:, :-1], paths[:, 1:]], axis=2).reshape(-1, 2, 2)
-        canvas.lines(pieces, enamel, (0.0026 * flow.ravel()).clip(0, 0.016))
+        canvas.lines(pieces, enamel, (0.003 * flow.ravel()).clip(0, 0.016))
         spatter = rng.choice(paths.reshape(-1, 2), 320) + rng.normal(0, 0.02, (320, 2))
         canvas.dots(spatter, enamel, rng.lognormal(-6.3, 0.6, 320))
 
@@ -152,7 +152,7 @@ def fields(canvas: Canvas) -> None:
         ]
     )
     canvas.wash(ground)
-    shares = rng.dirichlet([4] * rng.integers(2, 4))
+    shares = rng.dirichlet([6] * rng.integers(2, 4))
     edges = (0.035 + 0.93 * np.r_[0, shares.cumsum()]) * canvas.height
     margin = canvas.width / 2 - np.abs(canvas.x - canvas.width / 2) - rng.uniform(0.03, 0.05)
     for top, bottom, stain in zip(edges, edges[1:], rng.permutation(stains), strict=False):

@@ -24,9 +24,9 @@ class Canvas:
 
     def palette(self, choices: Sequence[str]) -> FloatArray:
         """Pick one of several palettes, each of hex colours, and mix it a little differently."""
-        codes = bytes.fromhex(choices[self.rng.integers(len(choices))])
+        codes = bytes.fromhex(str(self.rng.choice(choices)))
         colours = np.frombuffer(codes, np.uint8).reshape(-1, 3)
-        mixed = colours * self.rng.normal(1, 0.025, 3) + self.rng.normal(0, 3, colours.shape)
+        mixed = colours * self.rng.normal(1, 0.012, 3) + self.rng.normal(0, 2, colours.shape)
         return mixed.clip(0, 255).astype(np.float32)
 
     def places(self, count: int, margin: float = 0) -> FloatArray:

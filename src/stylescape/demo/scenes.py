@@ -93,7 +93,7 @@ def mist(canvas: Canvas) -> None:
     canvas.wash(sun, ((rng.uniform(0.035, 0.07) - disc) * 400).clip(0, 0.85))
     brush = 1 + 0.13 * canvas.noise(9, 5, 5)
     for near in np.linspace(0, 1, rng.integers(4, 7)).tolist():
-        depth = canvas.horizon(0.38 + 0.5 * near, rng.uniform(0.03, 0.055), rng.integers(3, 6))
+        depth = canvas.horizon(0.38 + 0.5 * near, rng.uniform(0.03, 0.055), int(rng.integers(3, 6)))
         inside = (depth * canvas.side).clip(0, 1)
         fade = np.exp(-depth.clip(0) / (0.06 + 0.1 * near)) * brush * (0.45 + 0.55 * near)
         canvas.wash(ramp(np.array([paper, haze, ink]), fade), inside)

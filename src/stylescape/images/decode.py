@@ -3,21 +3,26 @@
 import errno
 import io
 import math
+import re
 import warnings
 from dataclasses import dataclass
 from typing import IO, cast
 
-from PIL import ExifTags, Image, PngImagePlugin, UnidentifiedImageError
+from PIL import ExifTags, Image, Jpeg2KImagePlugin, PngImagePlugin, UnidentifiedImageError
 
 from stylescape.core.arrays import ByteArray
 from stylescape.images.colour import eight_bit, to_srgb
+from stylescape.images.scans import is_scan, shrunk
 
-MAX_PIXELS = 1_000_000_000
+MAX_PIXELS = 1_000_000_000  # for kinds that are reduced as they are read
+MAX_WHOLE_PIXELS = 300_000_000  # for kinds that must first be held whole
 _SHORT_SIDE = 800  # what both frames need
 _KEPT_PIXELS, _KEPT_SIDE = 24_000_000, 32_000  # bounds on a scroll or a frieze
 # Named, so that a file's content can never choose a plugin that runs an outside program.
 _FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM", "TIFF", "WEBP", "AVIF", "JPEG2000", "PSD", "TGA")
 _HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+# The number of levels is the eighth byte after the COD marker (ITU-T T.800, A.6.1).
+_CODING_STYLE = re.compile(rb"\xff\x4f\xff\x51.*?\xff\x52\0.{6}(.)", re.DOTALL)
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -27,7 +32,10 @@ _TURNS = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-_TOO_LARGE = f"larger than the limit of {MAX_PIXELS // 10**6:,} megapixels; save a smaller copy"
+_TOO_LARGE = (
+    f"larger than the limit ({MAX_PIXELS // 10**6:,} megapixels for a plain JPEG, PNG or TIFF, "
+    f"{MAX_WHOLE_PIXELS // 10**6} for other kinds); save a smaller copy"
+)
 
 # Pillow's own limits, which can only be set for the process, are below an ordinary scan and
 # below the editing history that Photoshop leaves in a PNG.
@@ -65,7 +73,8 @@ def decode(source: io.BufferedIOBase | IO[bytes]) -> Picture:
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module=r"PIL\.")
-            return _picture(Image.open(cast(IO[bytes], source), formats=formats))
+            image = Image.open(cast(IO[bytes], source), formats=formats)
+            return _picture(image, getattr(source, "name", None))
     except (MemoryError, UnreadableImage):
         raise
     except Exception as error:  # decoders raise every kind of error on a damaged file
@@ -99,14 +108,21 @@ def _cause(error: Exception, head: bytes) -> str:
         return "not an image of a kind that can be read, or cut short or damaged in its header"
     if "truncated" in str(error).lower():
         return "the file is cut short"
-    return f"the file is damaged or cut short ({str(error).strip() or type(error).__name__})"
+    return "the file is damaged or cut short"
 
 
-def _picture(image: Image.Image) -> Picture:
+def _picture(image: Image.Image, path: object) -> Picture:
     width, height = image.size
-    if width * height > MAX_PIXELS:
+    scan = is_scan(image) and isinstance(path, str)
+    by_rows = scan or (image.format in ("JPEG", "MPO") and not image.info.get("progressive"))
+    if width * height > (MAX_PIXELS if by_rows else MAX_WHOLE_PIXELS):
         raise UnreadableImage(f"{width:,} × {height:,} pixels is {_TOO_LARGE}")
-    if (factor := _reduction(width, height)) > 1:
+    factor = _reduction(width, height)
+    if scan:
+        image, (width, height) = shrunk(str(path), image, factor)
+    elif factor > 1 and isinstance(image, Jpeg2KImagePlugin.Jpeg2KImageFile):
+        _load_coarse(image, factor)
+    elif factor > 1:
         image.draft(None, (max(1, width // factor), max(1, height // factor)))
     image.load()
     # Asked after loading: TIFF turns itself as it loads, and a PNG's EXIF may come last.
@@ -120,6 +136,20 @@ def _picture(image: Image.Image) -> Picture:
         if orientation >= 5:
             width, height = height, width
     return Picture(*to_srgb(image, profile), width, height)
+
+
+def _load_coarse(image: Jpeg2KImagePlugin.Jpeg2KImageFile, factor: int) -> None:
+    """Decode a JPEG 2000 file without its finest levels, which cost nearly all the time."""
+    assert image.fp is not None
+    image.fp.seek(0)
+    style = _CODING_STYLE.search(image.fp.read(2**20))
+    levels = min(factor.bit_length() - 1, style[1][0]) if style else 0
+    image.reduce = levels
+    # The decoder rounds the reduced size up and Pillow to the nearest, so make them agree.
+    step = 2**levels
+    image._size = math.ceil(image.width / step) * step, math.ceil(image.height / step) * step
+    image.load()
+    image.reduce = 0  # and it is a method again
 
 
 def _reduction(width: int, height: int) -> int:

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from stylescape.core.errors import InputError
@@ -14,7 +15,7 @@ _READABLE = re.compile(
     r"jpe?g|jpe|jfif|mpo|a?png|tiff?|webp|avif|hei[cf]|hif|gif|bmp|jp2|j2k|jp[fx]|p[bgpn]m|psd|tga"
 )
 _RAW = re.compile(r"3fr|arw|cr[23w]|dng|fff|iiq|nef|nrw|orf|pef|raf|raw|rw2|srw|x3f")
-_UNREADABLE = re.compile(r"ai|eps|exr|ico|jxl|pcx|pdf|psb|svg|xcf")
+_UNREADABLE = re.compile(r"eps|exr|ico|jxl|pcx|psb|svg|xcf")
 _LITTER_FOLDERS = {"__MACOSX", "@eaDir", "#recycle", "$RECYCLE.BIN", "System Volume Information"}
 _OUR_STORE = "study.sqlite"
 
@@ -26,7 +27,7 @@ def find_images(
     exclude: Sequence[str] = (),
     avoid: Sequence[Path] = (),
 ) -> tuple[list[str], list[tuple[str, str]]]:
-    """List the images at any depth, without opening them.
+    """List the images at any depth, by their extensions.
 
     Hidden files, the folders in `avoid` and our own output folders are passed over. A folder
     is entered once: by its own name if it lies inside, or else by the first link to it.
@@ -42,15 +43,20 @@ def find_images(
     if not folder.is_dir():
         cause = "is a file" if folder.exists() else "does not exist"
         raise InputError(f"{folder} {cause}. Give a folder of images.")
+    if os.access(folder / _OUR_STORE, os.F_OK):
+        raise InputError(f"{folder} holds the results of a run. Give the folder of images.")
     included, excluded = _matcher(include, folder), _matcher(exclude, folder)
-    entered = {path.resolve() for path in avoid} - {folder.resolve()}
+    root = folder.resolve()
+    entered = set(root.parents)  # a link upward is a loop, not a way to the folder's neighbours
+    avoided = [real for real in map(Path.resolve, avoid) if not root.is_relative_to(real)]
     found: list[str] = []
     skipped: list[tuple[str, str]] = []
     waiting = deque([(folder, "")])
     while waiting:
         place, prefix = waiting.popleft()
         try:
-            if (real := place.resolve()) in entered:
+            real = place.resolve()
+            if real in entered or any(map(real.is_relative_to, avoided)):
                 continue
             entered.add(real)
             with os.scandir(place) as listing:
@@ -60,13 +66,13 @@ def find_images(
                 raise InputError(f"{folder} cannot be opened: {error.strerror}.") from error
             skipped.append((prefix[:-1], f"the folder cannot be opened: {error.strerror}"))
             continue
-        if prefix and any(entry.name == _OUR_STORE for entry in entries):
+        if any(entry.name == _OUR_STORE for entry in entries):
             continue
         for entry in entries:
             path = prefix + entry.name
             if entry.name[0] == "." or entry.name in _LITTER_FOLDERS or excluded(path):
                 continue
-            if entry.is_symlink() and not Path(entry).exists():
+            if entry.is_symlink() and not os.access(entry, os.F_OK):
                 skipped.append((path, "a link to something that is not there"))
             elif entry.is_dir():
                 # Links wait until every real folder has been entered under its own name.
@@ -74,7 +80,7 @@ def find_images(
                 queue((Path(entry), path + "/"))
             elif entry.is_file() and (not include or included(path)):
                 suffix = entry.name.rpartition(".")[2].lower() if "." in entry.name else ""
-                if not _READABLE.fullmatch(suffix):
+                if not (_READABLE.fullmatch(suffix) if suffix else _begins_as_image(entry)):
                     if reason := _why_unreadable(suffix):
                         skipped.append((path, reason))
                 elif _printable(path) != path:
@@ -82,6 +88,13 @@ def find_images(
                 else:
                     found.append(path)
     return sorted(found), sorted((_printable(path), reason) for path, reason in skipped)
+
+
+def _begins_as_image(entry: os.DirEntry[str]) -> bool:
+    """Recognise a download that was saved with no extension."""
+    with suppress(OSError), Path(entry).open("rb") as file:
+        return file.read(4).startswith((b"\xff\xd8\xff", b"\x89PNG"))
+    return False
 
 
 def _why_unreadable(suffix: str) -> str | None:

@@ -37,7 +37,7 @@ def is_monochrome(rgb: ByteArray) -> bool:
 
 
 def is_blank(rgb: ByteArray) -> bool:
-    """Tell whether a picture is one flat colour. Call it on the preview, where thin lines last."""
+    """Tell whether a picture is one flat colour. The thumbnail is enough, or the preview."""
     # Nearly every picture shows its range in a few pixels.
     return all(
         max(np.ptp(part[..., channel]) for channel in range(3)) <= _BLANK_RANGE

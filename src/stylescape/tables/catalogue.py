@@ -1,23 +1,24 @@
 """Join a table of metadata to the images, and pick out what may be published."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from stylescape.core.errors import InputError
-from stylescape.tables.columns import find_column, usual_columns
+from stylescape.tables.columns import check_headings, find_column, usual_columns
 from stylescape.tables.dates import parse_years
 from stylescape.tables.groups import tidy_groups
 from stylescape.tables.join import Join, join_names, stem
-from stylescape.tables.text import TEXT, as_text, counted, listed, table_name
+from stylescape.tables.text import TEXT, as_text, counted, listed, table_name, words
 
 # These columns get published, so each name is one that can mean nothing else. Best first.
 _GROUP = (
     "artist|artist name|artist display name|painter|creator|maker|artista|artiste|kunstler|"
     "kuenstler|kunstenaar|pintor|peintre|pittore|maler|artists|author|autor|auteur|autore|"
-    "photographer|group|style|school|movement|class"
+    "group|style|school|movement|class"
 )
 _DATE = (
     "object date|creation date|date of creation|production date|date made|year made|year created|"
@@ -59,22 +60,24 @@ def build_catalogue(
     folder : the name of the image folder, which settles rows whose paths begin above it
     """
     items = pd.DataFrame({"path": pd.array(paths, dtype=TEXT)})
+    notes: list[str] = []
     if table is None:
         if group or date or file:
             raise InputError(
                 f'There is no table to find the column "{group or date or file}" in. '
                 "Give one with --metadata."
             )
-        rows, notes = items[[]], []
+        rows = items[[]]
         unmatched = pd.DataFrame(columns=["kind", "name"], dtype=TEXT)
     else:
+        check_headings(table)
         group = group and find_column(table, group, "--group")
         date = date and find_column(table, date, "--date")
         file = find_column(table, file, "--file-column") if file else _file_column(table, paths)
         rows, unmatched, notes = _joined(paths, table, file, folder)
     group = group or _usual(rows, _GROUP)
-    date = date or _usual(rows, _DATE)
-    title, link = _usual(rows, _TITLE), _usual(rows, _LINK)
+    date = date or _usual(rows, _DATE, lambda cells: parse_years(cells).notna())
+    title, link = _usual(rows, _TITLE), _usual(rows, _LINK, _is_link)
 
     def text(column: str | None) -> pd.Series:
         return as_text(rows[column]) if column else pd.Series("", items.index, TEXT)
@@ -84,7 +87,7 @@ def build_catalogue(
     items["year"] = parse_years(text(date))
     items["date"] = text(date)
     items["title"] = text(title)
-    items["link"] = text(link).where(text(link).str.match(r"https?://", case=False), "")
+    items["link"] = text(link).where(_is_link, "")
     if table is not None:
         roles = {"file": file, "group": group, "date": date, "title": title, "link": link}
         taken = ", ".join(f'"{column}" as the {role}' for role, column in roles.items() if column)
@@ -97,9 +100,17 @@ def build_catalogue(
     return Catalogue(items, rows.drop(columns=[file] if file else []), unmatched, notes)
 
 
-def _usual(rows: pd.DataFrame, names: str) -> str | None:
-    """The best-named column, unless it is mostly empty beside another."""
-    filled = {column: (as_text(rows[column]) != "").sum() for column in usual_columns(rows, names)}
+def _is_link(cells: pd.Series) -> pd.Series:
+    return cells.str.match(r"https?://", case=False)
+
+
+def _usual(
+    rows: pd.DataFrame,
+    names: str,
+    fits: Callable[[pd.Series], pd.Series] = lambda cells: cells != "",
+) -> str | None:
+    """The best-named column, unless no cell of it fits, or few beside another's."""
+    filled = {column: fits(as_text(rows[column])).sum() for column in usual_columns(rows, names)}
     return next((column for column in filled if 2 * filled[column] > max(filled.values())), None)
 
 
@@ -107,17 +118,21 @@ def _file_column(table: pd.DataFrame, paths: Sequence[str]) -> str:
     """Find the column that names the images: by its heading if that fits, or else by content."""
     stems = {stem(path) for path in paths}
 
-    def score(column: str) -> tuple[int, bool]:
-        names = [name for name in as_text(table[column]).unique().tolist() if stem(name) in stems]
-        return len(names), any("." in name for name in names)
+    def score(column: str) -> tuple[bool, int]:
+        cells = [name for name in as_text(table[column]).tolist() if name]
+        names = {name for name in set(cells) if stem(name) in stems}
+        extension = any(re.search(r"\.[A-Za-z]", name) for name in names)
+        # A few numbers may fit numbered files by chance.
+        sure = 2 * len(names) > min(len(cells), len(stems)) and len(set(cells)) > 0.9 * len(cells)
+        return extension, len(names) if extension or sure or column in usual else 0
 
     usual = usual_columns(table, _FILE)
     if len(usual) == 1 and any(stem(name) in stems for name in as_text(table[usual[0]])):
         return usual[0]
-    scores = {column: score(column) for column in [*usual, *table.columns]}
-    # Numbers may fit numbered files by chance, so names with an extension go first.
-    best = max(scores, key=lambda column: scores[column][::-1])
-    if scores[best][0]:
+    ids = [column for column in table.columns if "id" in words(column).split()]
+    scores = {column: score(column) for column in dict.fromkeys([*usual, *ids, *table.columns])}
+    best = max(scores, key=scores.__getitem__)
+    if scores[best][1]:
         return best
     if usual:
         return usual[0]
@@ -148,7 +163,7 @@ def _joined(
     notes += _blank_conflicts(rows, cells.drop(columns=file), join, paths, names)
 
     used = {row for rows in join.rows.values() for row in rows}
-    lone_images = [paths[image] for image in np.flatnonzero(first < 0)]
+    lone_images = [paths[image] for image in np.flatnonzero(first < 0).tolist()]
     lone_rows = [name or f"row {row + 1}" for row, name in enumerate(names) if row not in used]
     if lone_images:
         count = counted(len(lone_images), "image")

@@ -36,6 +36,13 @@ def find_columns(table: pd.DataFrame, typed: Sequence[str], option: str) -> list
     return [found[name][0] for name in typed]
 
 
+def check_headings(table: pd.DataFrame) -> None:
+    """Refuse a DataFrame in which a name does not say which column is meant."""
+    if table.columns.has_duplicates:
+        twice = table.columns[table.columns.duplicated()][0]
+        raise InputError(f'{table_name(table)} has two columns named "{twice}". Rename one.')
+
+
 def usual_columns(table: pd.DataFrame, names: str) -> list[str]:
     """List the columns that have one of some names, parted by "|", in the order of those names.
 

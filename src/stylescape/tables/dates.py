@@ -33,6 +33,21 @@ _CENTURY_FORMS = (
 )
 _UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN = [tens + units for tens in ("", "x", "xx") for units in _UNITS]
+_SPELLED = {
+    name: f"{number}th"
+    for number, name in enumerate(
+        (
+            "fourteenth",
+            "fifteenth",
+            "sixteenth",
+            "seventeenth",
+            "eighteenth",
+            "nineteenth",
+            "twentieth",
+        ),
+        start=14,
+    )
+}
 _ERAS = re.compile(
     rf"(?<![\w/.])(?:{_AD} ?)?(\d{{1,6}}) ?({_BC}|{_AD})?"
     rf"(?:{_TO}(?:{_AD} ?)?(\d{{1,6}}) ?({_BC}|{_AD})?)?(?!\w)"
@@ -57,7 +72,9 @@ def parse_years(values: pd.Series) -> pd.Series:
     short = text[text.str.fullmatch(r"\d{4}-\d\d")].drop_duplicates()
     ends = [(int(date[2:4]), int(date[5:])) for date in short]
     months = all(end <= 12 for _, end in ends) and any(end <= start for start, end in ends)
-    return each_text(text, lambda date: _year(date, months), "float64").astype(float)
+    years = each_text(text, lambda date: _year(date, months), "float64").astype(float)
+    # Among modern years, 0 stands for "unknown" and 89 has lost its century.
+    return years.mask(text.str.fullmatch(r"0*\d\d?(\.0)?") & (years > 1000).any())
 
 
 def _year(date: str, months: bool) -> float:
@@ -71,7 +88,7 @@ def _year(date: str, months: bool) -> float:
         year = float(text.replace(",", "."))
     else:
         readers = (_with_era, _modern, _century, _early)
-        year = next((year for read in readers if (year := read(text)) is not None), math.nan)
+        year = next((found for read in readers if (found := read(text)) is not None), math.nan)
     return year if _EARLIEST <= year <= _LATEST else math.nan
 
 
@@ -118,6 +135,7 @@ def _within(year: int, part: str, plural: str) -> float:
 
 
 def _century(text: str) -> float | None:
+    text = re.sub(r"[a-z]+th\b", lambda word: _SPELLED.get(word[0], word[0]), text)
     for form in _CENTURY_FORMS:
         if match := form.search(text):
             before = re.search(rf"\b{_BC}", text)

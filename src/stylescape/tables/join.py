@@ -9,6 +9,7 @@ from urllib.parse import unquote
 _SUFFIX = re.compile(
     r"\.(jp[a-z2]{1,2}|jfif|j2k|a?png|tiff?|webp|avif|hei[cf]|gif|bmp|p.m|psd|tga)$"
 )
+_ZEROS = re.compile(r"(?<![^/])0+(?=\d+$)")
 
 
 @dataclass
@@ -23,8 +24,8 @@ def join_names(paths: Sequence[str], names: Sequence[str], folder: str = "") -> 
     """Give each image the rows that name it best.
 
     The closest kind of match is tried first, and an image that has its row is out of the running:
-    the exact path; the path in another case or Unicode form; with `folder`, the name of the image
-    folder, or any others in front; with folders missing; then the same without the extension.
+    the exact path; the path in another case or Unicode form; with folders in front, which end in
+    `folder` if any row's do; with folders missing; then the same without the extension.
     """
     join = Join()
     exact = {path: image for image, path in enumerate(paths)}
@@ -33,25 +34,36 @@ def join_names(paths: Sequence[str], names: Sequence[str], folder: str = "") -> 
         if name in exact:
             join.rows.setdefault(exact[name], []).append(row)
         elif name:
-            waiting[row] = _plain(name)
-    if not waiting:
-        return join
-    plain = [_plain(path) for path in paths]
-    _match(join, plain, waiting, _plain(folder))
-    if waiting:
-        stems = {row: _SUFFIX.sub("", name) for row, name in waiting.items()}
-        _match(join, [_SUFFIX.sub("", path) for path in plain], stems, _plain(folder))
+            waiting[row] = name
+    folder = _plain(folder)
+    if not any(f"/{folder}/" in f"/{_plain(name)}" for name in waiting.values()):
+        folder = ""
+    spellings: Sequence[str] = paths
+    for loosen in (_plain, _without_extension, _without_zeros):
+        if waiting:
+            spellings = [loosen(path) for path in spellings]
+            waiting = {row: loosen(name) for row, name in waiting.items()}
+            _match(join, spellings, waiting, folder)
     return join
 
 
 def stem(name: str) -> str:
     """Reduce a path to what every way of writing it keeps."""
-    return _SUFFIX.sub("", _plain(name).rpartition("/")[2])
+    return _without_zeros(_without_extension(_plain(name).rpartition("/")[2]))
+
+
+def _without_extension(name: str) -> str:
+    return _SUFFIX.sub("", name)
+
+
+def _without_zeros(name: str) -> str:
+    """A spreadsheet turns the id 007 into 7."""
+    return _ZEROS.sub("", name)
 
 
 def _plain(name: str) -> str:
     if "://" in name:
-        name = unquote(name.partition("?")[0])
+        name = unquote(re.sub(r"^.*?://[^/]*/|\?.*", "", name))
     name = unicodedata.normalize("NFC", name).casefold().replace("\\", "/").replace("\xa0", " ")
     return name.strip(' "').removeprefix("./").replace("//", "/")
 
@@ -63,7 +75,7 @@ def _tails(path: str) -> Iterator[str]:
         yield path
 
 
-def _match(join: Join, paths: list[str], waiting: dict[int, str], folder: str) -> None:
+def _match(join: Join, paths: Sequence[str], waiting: dict[int, str], folder: str) -> None:
     """Settle the waiting rows that fit any image, and take them off the list."""
     whole: dict[str, list[int]] = {}
     ends: dict[str, list[int]] = {}
@@ -71,12 +83,14 @@ def _match(join: Join, paths: list[str], waiting: dict[int, str], folder: str) -
         whole.setdefault(path, []).append(image)
         for tail in _tails(path):
             ends.setdefault(tail, []).append(image)
-    for fits in (
-        whole.get,
-        lambda name: whole.get(f"/{name}".rpartition(f"/{folder}/")[2]),
-        lambda name: next(filter(None, map(whole.get, _tails(name))), None),
-        ends.get,
-    ):
+
+    def longer(name: str) -> list[int] | None:
+        tails = (
+            tail for tail in _tails(name) if not folder or f"/{name}".endswith(f"/{folder}/{tail}")
+        )
+        return next(filter(None, map(whole.get, tails)), None)
+
+    for fits in (whole.get, longer, ends.get):
         fitting = {row: images for row, name in waiting.items() if (images := fits(name))}
         free = [(row, images[0]) for row, images in fitting.items() if len(images) == 1]
         free = [(row, image) for row, image in free if image not in join.rows]

@@ -21,6 +21,7 @@ _IMAGE = re.compile(r".\.(jpe?g|png|tiff?|webp|gif|bmp|heic|avif)$", re.IGNORECA
 _TOTAL = re.compile(
     r"((grand |sub)?tota+l[se]?|sum|summe|soma|suma|gesamt|average|mean):?", re.IGNORECASE
 )
+_HEADING = re.compile(r"id|name|file|label|class|group|artist|sample|year", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"```|# |(source|notes?):", re.IGNORECASE)
 
 Row = list[str]
@@ -39,7 +40,8 @@ def lay_out(rows: Iterator[Row], name: str) -> pd.DataFrame:
     header, body = top[start], top[start + 1 :]
     if _is_data(header, body):
         notes.append(f"{name} has no header, so its columns are named column 1, column 2…")
-        header, body = [""] * max(map(len, top[start:])), top[start:]
+        body = top[start:]
+        header = [f"column {place + 1}" for place in range(max(map(len, body)))]
     elif body and all(len(row) == len(header) + 1 and row[-1].strip() for row in body):
         header = ["", *header]  # R writes no cell above its row names
     if len(body) > 2 and _is_units(body[0], body[1:]):
@@ -50,7 +52,7 @@ def lay_out(rows: Iterator[Row], name: str) -> pd.DataFrame:
         for place, column in enumerate(columns)
         if header[place].strip() or pc.any(pc.not_equal(column, "")).as_py()
     ]
-    names = _distinct([" ".join(header[place].split()) or f"column {place + 1}" for place in kept])
+    names = _distinct([" ".join(header[place].split()) or f"unnamed {place + 1}" for place in kept])
     cells = pa.table([columns[place] for place in kept], names=names)
     while cells.num_rows > 1 and _is_footer(last := [column[-1].as_py() for column in cells]):
         notes.append(f'{name}: left out the row "{_filled(last)[0]}" below the table.')
@@ -82,7 +84,7 @@ def _first_row(top: list[Row]) -> int:
     filled = np.zeros((len(top), max(map(len, top))), bool)
     for marks, row in zip(filled, top, strict=True):
         marks[: len(row)] = [bool(cell.strip()) for cell in row]
-    used = filled[len(top) // 2 :].mean(axis=0) > 0.5
+    used = filled[len(top) // 2 :].mean(axis=0) > 0.25
     if used.sum() > 1:
         filled[:, 0] |= filled[:, 1]  # row names often have no heading
     spans = filled[:, used].sum(axis=1)
@@ -111,18 +113,21 @@ def _is_data(row: Row, below: list[Row]) -> bool:
     cells = [row[place] for place in sorted(_value_columns(below)) if place < len(row)]
     if not _filled(cells) or not all(map(_is_value, _filled(cells))):
         return False
+    if any(_HEADING.fullmatch(cell) for cell in _filled(row)):
+        return False
     return not _counts_up(row) or all(map(_counts_up, below[:3]))
 
 
 def _counts_up(row: Row) -> bool:
-    texts = [cell.replace(",", ".") for cell in _filled(row) if re.fullmatch(r"\d+[.,]?\d*", cell)]
-    numbers = [float(text) for text in texts]
-    if all(map(str.isdigit, texts)) and numbers:
-        even = len({b - a for a, b in pairwise(numbers)}) == 1 and len(numbers) > 3
-        like_heads = even or numbers == list(range(len(numbers))) or 1000 < numbers[0] < 2100
-    else:
-        like_heads = False
-    return (like_heads or len(numbers) >= 10) and all(a < b for a, b in pairwise(numbers))
+    """Whether a row's numbers rise as headings do: from 0 or 1, as years, or at length."""
+    texts = [cell for cell in _filled(row) if re.fullmatch(r"\d+[.,]?\d*", cell)]
+    numbers = [float(text.replace(",", ".")) for text in texts]
+    steps = {b - a for a, b in pairwise(numbers)}
+    if not numbers or min(steps, default=1) <= 0:
+        return False
+    counts = (numbers[0] <= 1 and steps <= {1}) or (len(steps) == 1 and len(numbers) > 3)
+    years = numbers[0] > 1000 and numbers[-1] < 2100
+    return len(numbers) >= 10 or (all(map(str.isdigit, texts)) and (counts or years))
 
 
 def _is_units(row: Row, below: list[Row]) -> bool:

@@ -8,19 +8,19 @@ import pandas as pd
 
 from stylescape.core.arrays import FloatArray
 from stylescape.core.errors import InputError
-from stylescape.tables.columns import find_columns, usual_columns
+from stylescape.tables.columns import check_headings, find_columns, usual_columns
 from stylescape.tables.numerals import Reading, readings
 from stylescape.tables.text import TEXT, as_text, counted, listed, table_name, words
 
 _NAMES = "name|title|nome|nombre|nom|titulo|titre|titel|path|file|file name|id|object id|identifier"
 _NEVER = re.compile(
-    r"(.* )?(id|uid|uuid|identifier)|id .*|objectid|year|date|ano|anno|annee|jahr|"
+    r"(.* )?(id|uid|uuid|identifier)|id .*|objectid|label|year|date|ano|anno|annee|jahr|"
     r"(object|accession|inventory|catalog|catalogue) (number|no|nr)|" + _NAMES
 )
 # These name a measurement too (NO, a refractive index), but then not in whole numbers.
 _NOT_IF_WHOLE = re.compile(
-    r"|unnamed \d+|index|idx|no|nr|num|number|(row|line|sample|case) ?(number|no|num)?|column|"
-    r"(.* )?(labels?|cluster|class)|target|group|category|year .*|.* year"
+    r"#?|unnamed \d+|index|idx|no|nr|num|number|(row|line|sample|case) ?(number|no|num)?|column|"
+    r"(.* )?(labels?|cluster|class|code)|target|group|category"
 )
 _COUNTED_ROWS = 6  # fewer rows may run 1, 2, 3 by chance
 
@@ -45,9 +45,7 @@ def feature_table(
     The features, indexed as the table, and sentences on what was used and what was left out.
     """
     name = table_name(table)
-    if table.columns.has_duplicates:
-        twice = table.columns[table.columns.duplicated()][0]
-        raise InputError(f'{name} has two columns named "{twice}". Rename or remove one.')
+    check_headings(table)
     asked = find_columns(table, columns, "--columns")
     ignored = set(find_columns(table, ignore, "--ignore"))
     taken = set() if asked else set(find_columns(table, reserved, "--group or --date"))
@@ -122,13 +120,16 @@ def _no_feature(cells: pd.Series, reading: Reading, *, first: bool) -> str | Non
         return "not numbers"
     if not len(numbers):
         return "empty"
-    if (numbers != np.floor(numbers)).any():
+    if (numbers != np.floor(numbers)).any():  # what follows holds only for whole numbers
         return None
     if _NOT_IF_WHOLE.fullmatch(words(cells.name)):
         return "a row number or label"
-    if first and len(numbers) >= _COUNTED_ROWS and numbers[0] in (0, 1):
-        return "a row number or label" if (np.diff(numbers) == 1).all() else None
-    return None
+    if {"year", "date"} & set(words(cells.name).split()) and 1000 < np.median(numbers) < 2100:
+        return "a name, id or date"
+    counts = (
+        len(numbers) >= _COUNTED_ROWS and numbers[0] in (0, 1) and (np.diff(numbers) == 1).all()
+    )
+    return "a row number or label" if first and counts else None
 
 
 def _check(cells: pd.Series, reading: Reading, name: str) -> None:

@@ -84,8 +84,7 @@ def _bare(text: pd.Series) -> pd.Series:
         cell = unicodedata.normalize("NFKC", cell).translate(_SIGNS)
         if unit := _UNIT.search(cell):
             units.add(unit[0].strip())
-        cell = re.sub(r"^\((\d.*)\)$|^(\d.*)-$", r"-\1\2", _UNIT.sub("", cell, count=1).strip())
-        return cell
+        return re.sub(r"^\((\d.*)\)$|^(\d.*)-$", r"-\1\2", _UNIT.sub("", cell, count=1).strip())
 
     stripped = each_text(text.where(unusual, ""), bare)
     return text.mask(unusual, stripped) if len(units) <= 1 else text

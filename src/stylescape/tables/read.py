@@ -19,7 +19,9 @@ from stylescape.tables.layout import check_size, lay_out
 from stylescape.tables.text import TEXT, cell_text, listed
 
 MAX_BYTES = 4_000_000_000
+MAX_WHOLE_BYTES = 250_000_000  # workbooks and JSON, which swell many times over in memory
 _SAMPLE_CHARACTERS = 30_000
+_ONE_COLUMN_OF_DECIMALS = re.compile(r"[^,\t\n]*(\n+-?\d+(,\d+)?)+\n*")
 _KINDS = "Save it as CSV, TSV, xlsx, JSON Lines or Parquet."
 
 
@@ -31,11 +33,12 @@ def read_table(path: Path | str) -> pd.DataFrame:
     """
     path = Path(path)
     read = _READERS.get(path.suffix.lower(), _delimited)
+    limit = MAX_BYTES if read in (_delimited, _parquet) else MAX_WHOLE_BYTES
     try:
-        if path.stat().st_size > MAX_BYTES:
+        if path.stat().st_size > limit:
             raise InputError(
-                f"{path.name} is past the limit of {MAX_BYTES // 10**9} GB. "
-                "Keep fewer rows or columns."
+                f"{path.name} is past the limit of {limit // 10**6:,} MB for its kind. Keep fewer "
+                f"rows or columns, or save it as Parquet of up to {MAX_BYTES // 10**6:,} MB."
             )
         table = read(path)
     except OSError as error:
@@ -65,9 +68,7 @@ def _delimited(path: Path) -> pd.DataFrame:
         if top and (stated := re.match(r'"?sep=(.)', top[0])):  # Excel's own hint
             separator, top[0] = stated[1], "\n"
         else:
-            allowed = [",", ";", "\t", "|"] + [" "] * (path.suffix.lower() != ".csv")
-            dialect = clevercsv.Sniffer().sniff("".join(top), delimiters=allowed)
-            separator = (dialect and dialect.delimiter) or "\t"
+            separator = _separator("".join(top), path)
         rows = csv.reader(
             chain(top, lines), delimiter=separator, skipinitialspace=True, strict=True
         )
@@ -82,6 +83,14 @@ def _delimited(path: Path) -> pd.DataFrame:
     return table
 
 
+def _separator(sample: str, path: Path) -> str:
+    if _ONE_COLUMN_OF_DECIMALS.fullmatch(sample):
+        return ";"
+    allowed = [",", ";", "\t", "|"] + [" "] * (path.suffix.lower() not in (".csv", ".tsv"))
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=allowed)
+    return (dialect and dialect.delimiter) or "\t"
+
+
 def _workbook(path: Path) -> pd.DataFrame:
     """Read the first visible sheet that holds a table, and not just a few lines of text."""
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
@@ -90,7 +99,13 @@ def _workbook(path: Path) -> pd.DataFrame:
     if not sheets:
         raise InputError(f"{path.name} is empty.")
     sheet = next((sheet for sheet in sheets if min(sheet.height, sheet.width) > 1), sheets[0])
-    table = lay_out((list(map(cell_text, row)) for row in sheet.iter_rows()), path.name)
+    check_size(sheet.height, sheet.width, path.name)
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        if left == right and left < len(rows[0]):  # one artist's name, merged down beside the works
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
+    table = lay_out((list(map(cell_text, row)) for row in rows), path.name)
     if others := [other.name for other in sheets if other is not sheet]:
         note = f'{path.name}: read the sheet "{sheet.name}", and not {listed(others)}.'
         table.attrs["notes"].append(note)

@@ -58,7 +58,7 @@ def fold(text: object) -> str:
 def words(text: object) -> str:
     """Reduce a name to its folded words: `Object_ID` and `objectID` give "object id"."""
     spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", str(text))
-    return " ".join(re.findall(r"[^\W_]+", fold(spaced)))
+    return " ".join(re.findall(r"[^\W_]+", fold(spaced))) or fold(spaced)
 
 
 def listed(names: Iterable[object], most: int = 12) -> str:

@@ -74,7 +74,7 @@ def _compared(cells: pd.Series, sign: str, typed: str) -> BoolArray:
         )
     reading = next(iter(readings(cells).values()))
     values = reading.values
-    if reading.stray.any():  # dates, where even "(1946)" is a year and no debt
+    if reading.stray.any() or re.search("date|year", fold(cells.name)):  # (1946) is then no debt
         years = parse_years(cells).to_numpy()
         values = np.where(np.isnan(years), values, years)
     if np.isnan(values).all():

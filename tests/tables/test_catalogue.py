@@ -1,0 +1,114 @@
+import pandas as pd
+import pytest
+
+from stylescape.core.errors import InputError
+from stylescape.tables.catalogue import build_catalogue
+from stylescape.tables.read import read_table
+
+PATHS = ["hals/1.jpg", "miró/007.jpg", "miró/Sol y luna.PNG"]
+
+
+def catalogue(paths=PATHS, options=None, **columns):
+    return build_catalogue(paths, pd.DataFrame(columns), **options or {})
+
+
+def test_without_a_table_the_group_is_the_first_folder():
+    items = build_catalogue(["1.jpg", "Hals/a/1.jpg", "unknown/1.jpg"], None).items
+    assert items["group"].tolist() == ["", "Hals", ""]
+    assert list(items) == ["path", "group", "year", "date", "title", "link"]
+    with pytest.raises(InputError, match="--metadata"):
+        build_catalogue(PATHS, None, group="artist")
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        PATHS,
+        ["HALS\\1.JPG", "miro\u0301\\007.jpg", "./miró/sol y luna.png "],
+        ["1.jpg", "007.jpg", "Sol y luna.png"],
+        ["1", "7", "Sol y luna"],
+        ["hals/1.tif", "miró/007", "miró/Sol y luna.tiff"],
+        [f"C:\\Users\\me\\art\\{path}" for path in PATHS],
+        [
+            "https://example.org/1.jpg?size=2",
+            "007.jpg",
+            "https://example.org/mir%C3%B3/Sol%20y%20luna.png",
+        ],
+    ],
+)
+@pytest.mark.parametrize("heading", ["File Name", "ref"])
+def test_ways_of_naming_a_file(names, heading):
+    found = catalogue(**{"n": [3, 2, 1], heading: names[::-1]})
+    assert found.metadata.to_dict("list") == {"n": [1, 2, 3]}
+    assert found.unmatched.empty
+
+
+def test_a_name_that_fits_two_images_names_both():
+    found = catalogue(["a/1.jpg", "a/2.jpg", "b/1.jpg"], file=["1.jpg", "2.jpg"], artist=["X", "Y"])
+    assert found.items["group"].tolist() == ["", "Y", ""]
+    assert '"1.jpg" could be a/1.jpg or b/1.jpg' in " ".join(found.notes)
+    with pytest.raises(InputError, match=r"could be a/1\.jpg or b/1\.jpg"):
+        catalogue(["a/1.jpg", "b/1.jpg"], file=["1.jpg"])
+
+
+def test_a_row_is_never_given_to_a_namesake_in_another_folder():
+    found = catalogue(["a/1.jpg", "a/2.jpg"], file=["b/1.jpg", "a/2.jpg"], artist=["B", "A"])
+    assert found.items["group"].tolist() == ["", "A"]
+    assert found.unmatched.to_numpy().tolist() == [
+        ["image with no row", "a/1.jpg"],
+        ["row with no image", "b/1.jpg"],
+    ]
+    assert "No row for 1 image" in found.notes[1] and "No image for 1 row" in found.notes[2]
+
+
+def test_one_folder_of_a_larger_catalogue():
+    files, artists = ["a/1.jpg", "b/1.jpg", "a/2.jpg"], ["A", "B", "A"]
+    found = catalogue(["1.jpg", "2.jpg"], {"folder": "b"}, file=files, artist=artists)
+    assert found.items["group"].tolist() == ["B", ""]
+
+
+def test_rows_that_disagree_keep_what_they_share():
+    found = catalogue(["1.jpg"], file=["1.jpg", "1.jpg"], artist=["A", "A"], year=[1650, 1700])
+    assert found.items.loc[0, ["group", "date"]].tolist() == ["A", ""]
+    assert "row 1 (1.jpg) and row 2 (1.jpg)" in " ".join(found.notes)
+
+
+def test_usual_columns_are_taken_and_dates_keep_their_text():
+    found = catalogue(
+        path=PATHS,
+        ARTISTA=["Hals", "MIRÓ", "Miró"],
+        Date=["l860s ?", "c. 1921", ""],
+        Título=["A", "B", "C"],
+        URL=["https://example.org/1", "javascript:alert(1)", "C:/private"],
+    )
+    assert found.items.drop(columns="path").fillna(0).to_numpy().tolist() == [
+        ["Hals", 0, "l860s ?", "A", "https://example.org/1"],
+        ["Miró", 1921, "c. 1921", "B", ""],
+        ["Miró", 0, "", "C", ""],
+    ]
+    assert found.notes[-1] == 'Undated: 2 images. No year could be read in "l860s ?".'
+
+
+def test_nothing_private_is_taken_for_a_published_column():
+    private = ["Acquisition Date", "date_acquired", "Lender", "Name", "Valuation", "Artist address"]
+    items = catalogue(file=PATHS, data="secret", **dict.fromkeys(private, "1999")).items
+    assert items["group"].tolist() == ["hals", "miró", "miró"]
+    assert set(items[["date", "title", "link"]].to_numpy().ravel()) == {""}
+
+
+def test_named_columns_win():
+    options = {"group": "Period", "date": "made", "file": "ref"}
+    found = catalogue(options=options, ref=PATHS, artist="A", period="B", date=1, made=1650)
+    assert found.items.loc[0, ["group", "year"]].tolist() == ["B", 1650]
+
+
+def test_labels_are_not_taken_for_numbered_files():
+    with pytest.raises(InputError, match="no column names the images"):
+        catalogue(["1.jpg", "2.jpg", "3.jpg"], label=[1, 2, 2])
+
+
+def test_the_paintings(data):
+    paths = [path.relative_to(data / "paintings").as_posix() for path in data.glob("paintings/*/*")]
+    found = build_catalogue(paths, read_table(data / "paintings.csv"))
+    assert found.unmatched.empty and set(found.items["group"].value_counts()) == {20}
+    assert found.items.groupby("group")["year"].mean()["Vincent van Gogh"] == 1889

@@ -1,0 +1,147 @@
+import datetime
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from stylescape.core.errors import InputError
+from stylescape.tables.read import read_table
+
+CLEAN = "file,artist,year,size\n007.jpg,Joan Miró,1921,12.5\nb.jpg,NA,1656,3\nc.jpg,Velázquez,,40\n"
+CELLS = [line.split(",") for line in CLEAN.splitlines()]
+
+
+def read(tmp_path, text, encoding="utf-8", name="works.csv"):
+    (tmp_path / name).write_bytes(text.encode(encoding))
+    return read_table(tmp_path / name)
+
+
+def cells(table):
+    return [list(table.columns), *table.to_numpy().tolist()]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("separator", [",", ";", "\t", "|", ", "])
+def test_encodings_and_separators(tmp_path, encoding, separator):
+    assert cells(read(tmp_path, CLEAN.replace(",", separator), encoding)) == CELLS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", "\n\n  \n"),
+        CLEAN.replace("\n", ",,\n") + ",,,,,\n",
+        CLEAN.replace("artist", " artist "),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        "My works\n\n" + CLEAN,
+        "My works, 2020,,\n,,,\n" + CLEAN,
+        "Exported:,2020\nSource:,archive\n" + CLEAN,
+        "Work,,Facts,\n" + CLEAN,
+        CLEAN.replace("size\n", "size\n,,AD,cm\n"),
+        CLEAN + "Total,,,55.5\nSource: archive\n",
+    ],
+)
+def test_what_surrounds_the_table_is_passed_over(tmp_path, text):
+    assert cells(read(tmp_path, text)) == CELLS
+
+
+def test_what_was_left_out_is_told(tmp_path):
+    notes = " ".join(read(tmp_path, "Works\n" + CLEAN + "Total,,,55.5\n").attrs["notes"])
+    assert "1 row above" in notes and '"Total"' in notes
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("x\n1,5\n2\n", [["x"], ["1,5"], ["2"]]),
+        ("file\na b.jpg\nc d.jpg\n", [["file"], ["a b.jpg"], ["c d.jpg"]]),
+        ("5.1,3.5\n4.9,3\n", [["column 1", "column 2"], ["5.1", "3.5"], ["4.9", "3"]]),
+        (
+            "a.jpg,Hals\nb.jpg,Hals\n",
+            [["column 1", "column 2"], ["a.jpg", "Hals"], ["b.jpg", "Hals"]],
+        ),
+        (",0,1\n0,5.5,2\n1,7,1\n", [["unnamed 1", "0", "1"], ["0", "5.5", "2"], ["1", "7", "1"]]),
+        ("place,1990,2000\nRio,5,2\n", [["place", "1990", "2000"], ["Rio", "5", "2"]]),
+        ("x,y\nr1,1,2\nr2,3,4\n", [["unnamed 1", "x", "y"], ["r1", "1", "2"], ["r2", "3", "4"]]),
+        ("x,x,y\n1,2\n3,4,5\n", [["x", "x (2)", "y"], ["1", "2", ""], ["3", "4", "5"]]),
+        ("x,,y\n1,2,3\n", [["x", "unnamed 2", "y"], ["1", "2", "3"]]),
+        ('a,b\n"1,\n""2""",c\\\n', [["a", "b"], ['1,\n"2"', "c\\"]]),
+        ("a,b\n12\" disc,'t Hart\n", [["a", "b"], ['12" disc', "'t Hart"]]),
+    ],
+)
+def test_odd_shapes(tmp_path, text, expected):
+    assert cells(read(tmp_path, text)) == expected
+
+
+def test_aligned_text(tmp_path):
+    table = read(tmp_path, "  x    y\n1.5   20\n  3  4.5\n", name="points.txt")
+    assert cells(table) == [["x", "y"], ["1.5", "20"], ["3", "4.5"]]
+
+
+def test_rows_keep_their_places_across_blocks(tmp_path, monkeypatch):
+    monkeypatch.setattr("stylescape.tables.layout._BLOCK_CELLS", 1)
+    rows = [["a", "b"], *([f"r{n}", str(n)] for n in range(250))]
+    assert cells(read(tmp_path, "\n".join(map(",".join, rows)))) == rows
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "is empty"),
+        ("a,b\n", "no rows"),
+        (CLEAN + "d.jpg,Gogh, Vincent,1888,4\n", "row 4 under the header.*5 cells"),
+        (CLEAN + 'd.jpg,"Gogh,1888,4\ne.jpg,Hals,1630,5\n', "quotation mark"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_with_its_cause(tmp_path, text, cause):
+    with pytest.raises(InputError, match=f"works.csv.*{cause}"):
+        read(tmp_path, text)
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.parquet", "a.jsonl", "a.csv", "missing.csv"])
+def test_a_file_that_is_no_table(tmp_path, name):
+    (tmp_path / name.replace("missing", "a")).write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
+    with pytest.raises(InputError, match=name):
+        read_table(tmp_path / name)
+
+
+@pytest.mark.parametrize("limit", ["read.MAX_BYTES", "layout.MAX_CELLS", "layout.MAX_COLUMNS"])
+def test_limits(tmp_path, monkeypatch, limit):
+    monkeypatch.setattr(f"stylescape.tables.{limit}", 3)
+    with pytest.raises(InputError, match="past the limit"):
+        read(tmp_path, CLEAN)
+
+
+def test_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = "Read me"
+    sheet = book.create_sheet("Works")
+    sheet["B2"] = "My works"
+    sheet.append([None, "id", "artist", "date", "size"])
+    sheet.append([None, "007", "Miró", datetime.datetime(1921, 3, 4), 1.234])
+    sheet.append([None, 8, None, 1650, None])
+    sheet.merge_cells("C4:C5")
+    book.save(tmp_path / "works.XLSX")
+    table = read_table(tmp_path / "works.XLSX")
+    assert cells(table) == [
+        ["id", "artist", "date", "size"],
+        ["007", "Miró", "1921-03-04", "1.234"],
+        ["8", "Miró", "1650", ""],
+    ]
+    assert 'the sheet "Works"' in table.attrs["notes"][-1]
+
+
+def test_json_lines(tmp_path):
+    text = '{"id": 12345678901234567890, "by": {"name": "Miró"}}\n\n{"id": null, "x": 1.50}\n'
+    assert cells(read(tmp_path, text, "utf-8-sig", "works.jsonl")) == [
+        ["id", "by.name", "x"],
+        ["12345678901234567890", "Miró", ""],
+        ["", "", "1.50"],
+    ]
+
+
+def test_parquet_keeps_a_named_index(tmp_path):
+    pd.DataFrame({"x": [1.5]}, pd.Index(["a.jpg"], name="path")).to_parquet(tmp_path / "a.parquet")
+    assert cells(read_table(tmp_path / "a.parquet")) == [["path", "x"], ["a.jpg", 1.5]]
