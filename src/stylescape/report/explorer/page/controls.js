@@ -1,0 +1,121 @@
+// Controls and advice that several views share.
+
+/**
+ * A list of all measures by family, after the choices given.
+ * @param {[string, string][]} first keys and names
+ * @param {(key: string) => unknown} choose
+ */
+function measureChoice(first, choose) {
+  const choice = el("select", { onchange: () => choose(choice.value) });
+  choice.append(...first.map(([value, name]) => el("option", { value }, name)));
+  const leading = ["Metadata", "Projected axes"];
+  const families = new Map(leading.map((label) => [label, el("optgroup", { label })]));
+  for (const { key, label, family, meaning } of measures) {
+    const group = families.get(family) ?? el("optgroup", { label: capital(family || "features") });
+    group.append(el("option", { value: key, title: meaning }, label));
+    families.set(family, group);
+  }
+  choice.append(...[...families.values()].filter((group) => group.children.length));
+  return choice;
+}
+
+/**
+ * @param {string} name
+ * @param {HTMLElement} control
+ */
+function field(name, control) {
+  control.ariaLabel = name;
+  return el("label", "field", el("span", {}, name), control);
+}
+
+/**
+ * Buttons that step through the levels of clusters.
+ * @returns {Control}
+ */
+function levelControl() {
+  const { atlas } = study;
+  if (!atlas) return { element: el("div", { hidden: true }), update() {} };
+  /** @param {number} by */
+  const step = (by) =>
+    go({ level: clamp(levelNumber(atlas) + by, 0, atlas.levels.length - 1), cluster: null });
+  const [fewer, more] = [button("Fewer", () => step(-1)), button("More", () => step(1))];
+  const [count, note] = [el("output"), el("p", "note")];
+  /** @param {number} level */
+  const clusters = (level) => {
+    const { length } = atlas.levels[level].names;
+    return `${length} cluster${length === 1 ? "" : "s"}`;
+  };
+  return {
+    element: el("div", "levels", el("div", "stepper", fewer, count, more), note),
+    update() {
+      const level = levelNumber(atlas);
+      count.textContent = clusters(level);
+      fewer.ariaDisabled = String(level === 0);
+      more.ariaDisabled = String(level === atlas.levels.length - 1);
+      note.textContent =
+        level > atlas.supported
+          ? `The data shows clear gaps for ${clusters(atlas.supported)}; finer ones shade into each other.`
+          : "Clear gaps in the data part these clusters.";
+      note.hidden = atlas.levels[level].names.length === 1;
+    },
+  };
+}
+
+/** The controls and legend beside the map and the plot. */
+class ColourPanel {
+  choice = measureChoice(categories(), (colour) => go({ colour }));
+  levels = levelControl();
+  legend = el("div");
+  parts = [field("Colour by", this.choice), this.levels.element, this.legend];
+
+  /**
+   * @param {string} preferred
+   * @param {boolean} hasBorders whether the view shows clusters whatever its colours
+   */
+  async update(preferred, hasBorders) {
+    const colouring = await colouringBy(colourKey(preferred));
+    this.choice.value = colouring.key;
+    this.levels.update();
+    this.levels.element.hidden = !hasBorders && colouring.key !== "cluster";
+    fill(this.legend, colouring.legend);
+    return colouring;
+  }
+}
+
+/** @returns {Child[]} */
+function dateAdvice() {
+  if (!study.pictures)
+    return [
+      "give ",
+      el("code", {}, "stylescape evolve"),
+      " a ",
+      el("code", {}, "--date COLUMN"),
+      ".",
+    ];
+  return [
+    "run again with a table of dates: ",
+    el("code", {}, "--metadata TABLE --date COLUMN"),
+    ".",
+  ];
+}
+
+/** @returns {Child[]} */
+function groupAdvice() {
+  if (!study.pictures)
+    return [
+      "Name the column of groups: ",
+      el("code", {}, "stylescape evolve TABLE --group COLUMN"),
+      ".",
+    ];
+  const options = el("code", {}, "--metadata TABLE --group COLUMN");
+  return ["Put each artist’s images in a sub-folder, or run again with ", options, "."];
+}
+
+function noMapNote() {
+  return emptyNote(
+    "This study has no map",
+    "To lay the table out on one, run ",
+    el("code", {}, "stylescape cluster TABLE"),
+    ".",
+  );
+}

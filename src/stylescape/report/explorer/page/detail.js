@@ -1,0 +1,187 @@
+// One item: a large view, its metadata, what is unusual about it, and its nearest neighbours.
+
+/**
+ * @typedef {object} Details of a chunk of items; each array has a row for each item
+ * @property {number} size
+ * @property {Wholes} neighbours
+ * @property {Float32Array} distances
+ * @property {Wholes} unusual places in `study.measures`
+ * @property {Float32Array} percentiles
+ * @property {Float32Array} values
+ * @property {string[]} predicted
+ * @property {Float32Array} confidence
+ */
+
+const UNUSUAL_LISTED = 6;
+
+class DetailView {
+  dialog = /** @type {HTMLDialogElement} */ (byId("detail"));
+  selectButton = button("", () => this.item !== null && toggleSelected(this.item));
+  /** @type {number | null} */
+  item = null;
+
+  constructor() {
+    this.dialog.onclose = () => !this.dialog.open && this.item !== null && go({ image: null });
+    this.dialog.onclick = (event) => event.target === this.dialog && this.dialog.close();
+    this.dialog.onkeydown = (event) => {
+      const step = event.altKey || event.metaKey ? 0 : ARROWS[event.key]?.[0];
+      const next = step && this.beside(step);
+      if (next) go({ image: next }, { small: true });
+    };
+  }
+
+  /**
+   * The item before or after this one in the gallery behind the dialog.
+   * @param {number} step
+   */
+  beside(step) {
+    const items = [...byId("view").querySelectorAll("a")].flatMap(
+      ({ dataset }) => dataset.item ?? [],
+    );
+    const place = items.indexOf(String(this.item));
+    return place < 0 ? undefined : items[place + step];
+  }
+
+  async update() {
+    const item = indexIn("image", study.count);
+    if (item === null) {
+      this.item = null;
+      return this.dialog.close();
+    }
+    this.selectButton.textContent = selected.has(item) ? "Deselect" : "Select";
+    if (item === this.item && this.dialog.open) return;
+    const [record, details] = await Promise.all([
+      recordOf(item),
+      load(`details-${Math.floor(item / study.chunk)}`),
+    ]);
+    this.item = item;
+    const close = signButton("×", "Close", () => this.dialog.close());
+    const label = el(
+      "div",
+      "label",
+      el("h2", { id: "detail-title" }, record.name),
+      el("p", "byline", byline(record)),
+      facts(item, record, details),
+      el(
+        "p",
+        "label-actions",
+        this.selectButton,
+        study.atlas && mapLink(study.atlas, item),
+        catalogueLink(record.link),
+      ),
+      el("h3", {}, "What is unusual about it"),
+      el("ul", "unusual", ...unusualRows(item, details)),
+    );
+    const picture =
+      study.pictures &&
+      el("div", "easel", el("img", { src: pictureOf("previews", item), alt: record.name }));
+    const distances = rowOf(details.distances, details, item);
+    const cards = rowOf(details.neighbours, details, item).map((other, rank) =>
+      card(other, `distance ${figure(distances[rank])}`),
+    );
+    const heading = study.exactNeighbours
+      ? "Most alike"
+      : "Most alike, among those nearby on the map";
+    const nearest =
+      cards.length > 0 && el("div", "nearest", el("h3", {}, heading), el("div", "cards", ...cards));
+    fill(this.dialog, el("div", picture ? "sheet" : "sheet plain", close, picture, label, nearest));
+    if (!this.dialog.open) this.dialog.showModal();
+    close.focus();
+    this.dialog.scrollTop = 0;
+  }
+}
+
+/**
+ * @param {Wholes | Float32Array} array
+ * @param {Details} details
+ * @param {number} item
+ */
+function rowOf(array, { size }, item) {
+  const [width, row] = [array.length / size, item % study.chunk];
+  return Array.from(array.subarray(row * width, (row + 1) * width));
+}
+
+/**
+ * @param {number} item
+ * @param {ItemRecord} record
+ * @param {Details} details
+ */
+function facts(item, record, details) {
+  const [clusters, groups] = [hangingOf("cluster"), hangingOf("group")];
+  const predicted = details.predicted[item % study.chunk];
+  const [confidence] = rowOf(details.confidence, details, item);
+  /** @type {[string, Child][]} */
+  const rows = [
+    ["Cluster", study.atlas && hangingLink(clusters, clusters.codes[item] - 1)],
+    ["Group", record.group && hangingLink(groups, groups.codes[item] - 1)],
+    ["Taken for", predicted && `${predicted} (${percent(confidence)} sure)`],
+    ...study.shown.map(
+      (name, place) => /** @type {[string, Child]} */ ([name, record.shown[place]]),
+    ),
+    ["Link", !catalogueLink(record.link) && record.link],
+    [study.pictures ? "File" : "Row", record.path],
+  ];
+  return el(
+    "dl",
+    {},
+    ...rows.flatMap(([name, value]) => (value ? [el("dt", {}, name), el("dd", {}, value)] : [])),
+  );
+}
+
+/**
+ * Only web addresses are followed: any other kind could run code or open a local file.
+ * @param {string} href
+ */
+function catalogueLink(href) {
+  return (
+    /^https?:\/\//i.test(href) &&
+    el("a", { href, target: "_blank", rel: "noopener noreferrer" }, "Catalogue entry ↗")
+  );
+}
+
+/**
+ * @param {Atlas} atlas
+ * @param {number} item
+ */
+function mapLink({ corners, extent, starts }, item) {
+  const unit = unitOf[item];
+  const [u, v] = extent.map((side, axis) => ((corners[2 * unit + axis] + 0.5) / side).toFixed(5));
+  const across = Math.ceil(Math.sqrt(starts[unit + 1] - starts[unit]));
+  const zoom = Math.max(1.6, (Math.max(...extent) * Math.max(2, across)) / 5).toFixed(2);
+  return link({ ...opening("map"), at: [u, v, zoom].join(), point: item }, "", "Show on the map");
+}
+
+/**
+ * @param {number} item
+ * @param {Details} details
+ */
+function unusualRows(item, details) {
+  const [columns, percentiles, values] = [details.unusual, details.percentiles, details.values].map(
+    (array) => rowOf(array, details, item),
+  );
+  /** @type {Map<string, HTMLElement>} */
+  const rows = new Map();
+  columns.forEach((column, rank) => {
+    const { label, unit, meaning, high, low } = study.measures[column];
+    const share = percentiles[rank] / 100;
+    const words = (share > 0.5 ? high : low) || `${share > 0.5 ? "high" : "low"} ${label}`;
+    if (!(Math.abs(share - 0.5) > 0.1) || rows.has(words)) return;
+    const percentile = clamp(Math.round(100 * share), 1, 99);
+    const track = el("span", "track", styled(el("i", "dot"), { left: `${percentile}%` }));
+    const measured = el("small", {}, `${label}: ${figure(values[rank])} ${unit}`);
+    rows.set(
+      words,
+      el(
+        "li",
+        { title: meaning },
+        el("span", {}, capital(words)),
+        track,
+        measured,
+        el("small", {}, `percentile ${percentile}`),
+      ),
+    );
+  });
+  return rows.size
+    ? [...rows.values()].slice(0, UNUSUAL_LISTED)
+    : [el("li", "note", "Nothing: it is near the middle in every feature.")];
+}

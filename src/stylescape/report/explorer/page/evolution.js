@@ -1,0 +1,232 @@
+// The evolution view: the path of the prototypes among their works, beside the indices.
+
+/**
+ * @typedef {object} Evolution
+ * @property {string} space
+ * @property {number} dimensions how many axes the indices use
+ * @property {boolean} ordered
+ * @property {string} average
+ * @property {string[]} notes
+ * @property {string[]} names the groups, in time order; they also lead `study.groups`
+ * @property {number[][]} prototypes on the axes that are drawn
+ * @property {IndexRow[]} moves
+ * @property {IndexRow[]} triads
+ * @property {Validation | null} validation
+ * @property {Validation | null} confound
+ */
+
+const INDEX_PAGE = 60;
+
+class EvolutionView {
+  scatter = new Scatter("The path of the groups");
+  sentence = el("div", { className: "sentence", ariaLive: "polite" });
+  /** @type {number | null} */
+  move = null;
+  /** @type {number | null} */
+  triad = null;
+
+  /** @param {Evolution} evolution */
+  constructor(evolution) {
+    this.evolution = evolution;
+    this.scatter.overlay = (context) => this.paintPath(context);
+    this.scatter.pictureSide = 40;
+    const notes = evolution.notes.map((note) => el("p", "note", note));
+    this.aside = el(
+      "aside",
+      "wide",
+      ...this.indices(),
+      el("hr"),
+      ...checks(evolution),
+      notes.length > 0 && el("h3", {}, "Notes"),
+      ...notes,
+    );
+    this.element = el(
+      "div",
+      "split",
+      el("div", "stack", this.scatter.stage.element, this.sentence),
+      this.aside,
+    );
+  }
+
+  /** @returns {Child[]} */
+  indices() {
+    const { ordered, moves, triads, dimensions } = this.evolution;
+    const heading = el("h2", {}, "How style moved");
+    if (!ordered) {
+      const order = el("code", {}, "--order A,B,…");
+      return [
+        heading,
+        el(
+          "p",
+          "warning",
+          "The groups have no order in time, so there are no moves. List them with ",
+          order,
+          " or ",
+          ...dateAdvice(),
+        ),
+      ];
+    }
+    if (!moves.length)
+      return [heading, el("p", "note", "A move needs two groups that have a place in time.")];
+    const flattened =
+      dimensions > 2 ? ` The indices use ${dimensions} axes, of which two are drawn.` : "";
+    return [
+      heading,
+      el(
+        "p",
+        "note",
+        `Opposition is how far a move turns against the past: 0 not at all, 1 to its mirror image. Innovation is how far it leaves that line. Bars show how much each could vary with other works.${flattened}`,
+      ),
+      indexTable(
+        "move",
+        moves,
+        ["opposition", "innovation"],
+        (move) => `${move.from} → ${move.to}`,
+      ),
+      triads.length > 0 && el("h3", {}, "Synthesis"),
+      triads.length > 0 &&
+        el(
+          "p",
+          "note",
+          "The lower its counter-dialectics, the nearer a group lies to a synthesis of the two before it.",
+        ),
+      triads.length > 0 &&
+        indexTable(
+          "triad",
+          triads,
+          ["counter_dialectics"],
+          (triad) => `${triad.thesis} + ${triad.antithesis} → ${triad.synthesis}`,
+        ),
+    ];
+  }
+
+  async update() {
+    const { moves, triads } = this.evolution;
+    this.move = indexIn("move", moves.length);
+    this.triad = this.move === null ? indexIn("triad", triads.length) : null;
+    const [x, y, colouring] = await Promise.all([styleAxis(1), styleAxis(2), colouringBy("group")]);
+    for (const row of this.aside.querySelectorAll("button")) {
+      row.ariaPressed = String(
+        row.value === `move ${this.move}` || row.value === `triad ${this.triad}`,
+      );
+    }
+    const row = moves[this.move ?? -1] ?? triads[this.triad ?? -1];
+    const invitation = `Each large dot is the average of a group.${moves.length ? " Choose a move to see it drawn and explained." : ""}`;
+    const words = row ? (this.move === null ? triadSentence : moveSentence)(row) : invitation;
+    fill(this.sentence, el("p", {}, words), row?.note && el("p", "note", row.note));
+    this.scatter.veil = study.count === this.evolution.names.length ? 0 : row ? 0.78 : 0.4;
+    this.scatter.show([x, y], colouring, true);
+  }
+
+  /** @param {CanvasRenderingContext2D} context */
+  paintPath(context) {
+    const { camera } = this.scatter.stage;
+    const { evolution, move, triad } = this;
+    const points = evolution.prototypes.map(([x, y]) => [camera.x(x ?? 0), camera.y(y ?? 0)]);
+    const first = move ?? triad;
+    const involved =
+      first === null
+        ? [...points.keys()]
+        : [first, first + 1, ...(move === null ? [first + 2] : [])];
+    const colour = tone("ink");
+    context.globalAlpha = first === null ? 0.9 : 0.2;
+    evolution.moves.forEach((_, step) => {
+      drawLine(context, points[step], points[step + 1], { colour, width: 1.75, head: true });
+    });
+    context.globalAlpha = 1;
+    const labels =
+      first === null
+        ? []
+        : (move === null ? drawTriad : drawMove)(context, points, first, evolution);
+    const paper = tone("paper");
+    points.forEach((point, group) => {
+      drawNode(context, point, paletteColour(group), paper);
+    });
+    const names = involved.map((group) => ({
+      text:
+        evolution.ordered && group <= evolution.moves.length
+          ? `${group + 1}. ${evolution.names[group]}`
+          : evolution.names[group],
+      at: points[group],
+      colour: paletteColour(group),
+    }));
+    drawPlates(
+      context,
+      camera,
+      [...names, ...labels].map(({ at, ...plate }) => ({ ...plate, x: at[0], y: at[1] })),
+      BESIDE,
+    );
+  }
+}
+
+/**
+ * One of the two axes that are drawn; flat where the space has too few.
+ * @param {number} number
+ * @returns {Promise<Axis>}
+ */
+async function styleAxis(number) {
+  if (measureOf(`style:${number}`)) return axisOf(`style:${number}`);
+  return { values: new Float32Array(study.count), label: "", low: "", high: "" };
+}
+
+/**
+ * Rows to choose from, each with its indices drawn as dots on their intervals.
+ * @param {"move" | "triad"} kind
+ * @param {IndexRow[]} rows
+ * @param {string[]} indices
+ * @param {(row: IndexRow) => string} name
+ */
+function indexTable(kind, rows, indices, name) {
+  // A few wild intervals would squeeze all the others, so the scale is set by the values.
+  const scales = indices.map((index) => {
+    const [low, high] = span(Float32Array.from([0, 1, ...rows.map((row) => row[index] ?? 0)]));
+    const room = (high - low) / 5;
+    return (/** @type {number} */ value) =>
+      `${100 * clamp((value - low + room) / (high - low + 2 * room), 0, 1)}%`;
+  });
+  /** @param {number} step */
+  const make = (step) => {
+    const choose = () =>
+      go({ move: null, triad: null, [kind]: indexIn(kind, rows.length) === step ? null : step });
+    const cells = indices.map((index, column) => intervalCell(rows[step], index, scales[column]));
+    return fill(
+      button("", choose, { className: "index-row", value: `${kind} ${step}` }),
+      el("span", {}, name(rows[step])),
+      ...cells,
+    );
+  };
+  const heads = indices.map((index) =>
+    el("span", `interval ${index}`, capital(index.replace("_", "-"))),
+  );
+  return paged(
+    el("div", "indices", el("div", "index-row head", el("span"), ...heads)),
+    [...rows.keys()],
+    INDEX_PAGE,
+    make,
+  );
+}
+
+/**
+ * @param {IndexRow} row
+ * @param {string} index
+ * @param {(value: number) => string} place
+ */
+function intervalCell(row, index, place) {
+  const value = row[index];
+  if (value === null)
+    return el("span", { className: "interval", title: row.note ?? "" }, el("small", {}, "–"));
+  const [low, high] = [row[`${index}_low`] ?? value, row[`${index}_high`] ?? value];
+  const track = el(
+    "span",
+    "track",
+    styled(el("i", "zero"), { left: place(0) }),
+    styled(el("i", "range"), { left: place(low), right: `calc(100% - ${place(high)})` }),
+    styled(el("i", "dot"), { left: place(value) }),
+  );
+  return el(
+    "span",
+    { className: `interval ${index}`, title: withInterval(row, index) },
+    el("small", {}, value.toFixed(2)),
+    track,
+  );
+}

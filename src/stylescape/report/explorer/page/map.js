@@ -1,0 +1,234 @@
+// The map: relief, cluster borders and names, and units that open as they grow on screen.
+
+/** The least room for a picture, and for a mark, in a unit that has opened. */
+const PICTURE_ROOM = 56;
+const MARK_ROOM = 13;
+const UNIT_PADDING = 0.07;
+
+class MapView {
+  stage = new Stage("Map", this);
+  panel = new ColourPanel();
+  /** The tinted relief, drawn once and stretched to each frame. */
+  ground = el("canvas");
+  /** @type {Wholes[]} each unit's items that pass the filters, most typical first */
+  members = [];
+  /** @type {Colouring | undefined} */
+  colouring;
+  /** @type {number[]} the walls that part clusters */
+  borders = [];
+
+  /** @param {Atlas} atlas */
+  constructor(atlas) {
+    this.atlas = atlas;
+    this.level = currentLevel(atlas);
+    this.relief = loadImage("data/relief.jpg");
+    this.stage.camera.bounds = { left: 0, top: 0, right: atlas.extent[0], bottom: atlas.extent[1] };
+    this.stage.camera.margins.bottom = 56;
+    const help = study.pictures
+      ? "Images that look alike lie together. Each cell shows its most typical one: zoom in for the rest."
+      : "Rows that are alike lie together, each as a mark. Zoom in to open a crowded cell.";
+    const about = el("p", "note", `${help} Dark ridges in the ground part cells that differ most.`);
+    this.element = el(
+      "div",
+      "split",
+      this.stage.element,
+      el("aside", {}, about, ...this.panel.parts),
+    );
+  }
+
+  async update() {
+    const { order, starts, wallSides } = this.atlas;
+    const [colouring, relief] = await Promise.all([
+      this.panel.update("cluster", true),
+      this.relief,
+    ]);
+    const { mask } = passing;
+    this.colouring = colouring;
+    this.level = currentLevel(this.atlas);
+    const { labels } = this.level;
+    this.members = Array.from(labels, (_, unit) => {
+      const items = order.subarray(starts[unit], starts[unit + 1]);
+      return passing.count === study.count ? items : items.filter((item) => mask[item]);
+    });
+    this.borders = [...Array(wallSides.length / 2).keys()].filter(
+      (wall) => labels[wallSides[2 * wall]] !== labels[wallSides[2 * wall + 1]],
+    );
+    const fullest = this.members.reduce((most, items) => Math.max(most, items.length), 1);
+    this.stage.camera.deepest = Math.max(
+      2,
+      Math.max(...this.atlas.extent) * Math.ceil(Math.sqrt(fullest)),
+    );
+    this.paintGround(colouring, relief);
+    this.stage.update();
+  }
+
+  /**
+   * @param {Colouring} colouring
+   * @param {HTMLImageElement} relief
+   */
+  paintGround(colouring, relief) {
+    const { width, height } = Object.assign(this.ground, {
+      width: relief.width,
+      height: relief.height,
+    });
+    const context = /** @type {CanvasRenderingContext2D} */ (this.ground.getContext("2d"));
+    const { corners, extent } = this.atlas;
+    const side = height / extent[1];
+    const ground = tone("ground");
+    /** @param {number} unit */
+    const cover = (unit) =>
+      context.fillRect(
+        Math.round(corners[2 * unit] * side),
+        corners[2 * unit + 1] * side,
+        side,
+        side,
+      );
+    context.drawImage(relief, 0, 0);
+    context.globalCompositeOperation = "multiply";
+    const base = channels(ground);
+    const strength = colouring.key === "cluster" ? 0.24 : 0.42;
+    this.members.forEach((items, unit) => {
+      const code =
+        colouring.key === "cluster" ? this.level.labels[unit] + 1 : unitCode(colouring, items);
+      const tint = code ? channels(colouring.colours[code]) : base;
+      context.fillStyle = `rgb(${base.map((value, i) => value + strength * (tint[i] - value))})`;
+      cover(unit);
+    });
+    if (extent[0] === this.atlas.columns) return;
+    for (let row = 0; row < extent[1]; row++) {
+      context.clearRect(row % 2 ? 0 : width - side / 2, row * side, side / 2, side);
+    }
+  }
+
+  /**
+   * How a unit lays out its items at this zoom: a centred grid of equal squares, so none overlap.
+   * @param {number} unit
+   */
+  layout(unit) {
+    const { camera, pictures } = this.stage;
+    const { corners } = this.atlas;
+    const count = this.members[unit].length;
+    const inner = camera.scaleX * (1 - 2 * UNIT_PADDING);
+    // With all of the map in view, a unit shows one picture however large the screen is.
+    const room = pictures ? Math.max(PICTURE_ROOM, (0.75 * inner) / camera.zoom) : MARK_ROOM;
+    const across = clamp(Math.floor(inner / room), 1, Math.ceil(Math.sqrt(count)));
+    const shown = Math.min(count, across * across);
+    const step = pictures ? inner / across : Math.min(inner / across, 2 * MARK_ROOM);
+    const [x, y] = [camera.x(corners[2 * unit] + 0.5), camera.y(corners[2 * unit + 1] + 0.5)];
+    const [left, top] = [
+      x - ((across - 1) * step) / 2,
+      y - ((Math.ceil(shown / across) - 1) * step) / 2,
+    ];
+    return { x, y, left, top, across, shown, step };
+  }
+
+  /** @param {(item: number, x: number, y: number) => void} visit */
+  locate(visit) {
+    this.members.forEach((items, unit) => {
+      if (!items.length) return;
+      const { x, y, left, top, across, shown, step } = this.layout(unit);
+      items.forEach((item, place) => {
+        if (place >= shown) visit(item, x, y);
+        else visit(item, left + (place % across) * step, top + Math.floor(place / across) * step);
+      });
+    });
+  }
+
+  /** @param {CanvasRenderingContext2D} context */
+  paint(context) {
+    const { camera, pictures } = this.stage;
+    const [width, height] = this.atlas.extent;
+    const side = camera.scaleX;
+    context.drawImage(this.ground, camera.x(0), camera.y(0), width * side, height * side);
+    this.paintBorders(context);
+    /** @type {Tile[]} */
+    const tiles = [];
+    /** @type {[string, number, number][]} */
+    const tallies = [];
+    this.members.forEach((items, unit) => {
+      if (!items.length) return;
+      const { x, y, left, top, across, shown, step } = this.layout(unit);
+      if (!camera.sees(x, y, side / 2)) return;
+      const size = step * (pictures ? 0.9 : 0.72);
+      for (let place = 0; place < shown; place++) {
+        const [tileX, tileY] = [
+          left + (place % across) * step,
+          top + Math.floor(place / across) * step,
+        ];
+        if (camera.sees(tileX, tileY, step / 2))
+          tiles.push({ item: items[place], x: tileX, y: tileY, size });
+      }
+      if (shown < items.length && side >= PICTURE_ROOM) {
+        tallies.push([`+${whole(items.length - shown)}`, x + side * 0.47, y + side * 0.47]);
+      }
+    });
+    const { colouring } = this;
+    if (colouring)
+      drawTiles(context, tiles, colouring, { pictures, underlined: colouring.key !== "cluster" });
+    drawTallies(context, tallies);
+    this.paintNames(context);
+    return tiles;
+  }
+
+  /** @param {CanvasRenderingContext2D} context */
+  paintBorders(context) {
+    const { camera } = this.stage;
+    const thickness = clamp(camera.scaleX / 40, 1.25, 4);
+    context.fillStyle = tone("paper");
+    for (const wall of this.borders) {
+      const [x0, y0, x1, y1] = this.atlas.wallLines.subarray(4 * wall, 4 * wall + 4);
+      const [width, height] = [x1 - x0, y1 - y0].map(
+        (length) => length * camera.scaleX + 2 * thickness,
+      );
+      context.fillRect(camera.x(x0) - thickness, camera.y(y0) - thickness, width, height);
+    }
+  }
+
+  /** @param {CanvasRenderingContext2D} context */
+  paintNames(context) {
+    const { camera } = this.stage;
+    const { names, sizes, places } = this.level;
+    const { corners } = this.atlas;
+    const plates = [...names.keys()]
+      .sort((a, b) => sizes[b] - sizes[a])
+      .map((cluster) => ({
+        text: clusterName(this.level, cluster),
+        x: camera.x(corners[2 * places[cluster]] + 0.5),
+        y: camera.y(corners[2 * places[cluster] + 1]) + Math.min(8, camera.scaleX / 2),
+        colour: this.colouring?.key === "cluster" ? paletteColour(cluster) : UNKNOWN_COLOUR,
+      }));
+    drawPlates(context, camera, plates, ON_POINT);
+  }
+}
+
+/**
+ * The colour of a unit: the mean step of a scale, or else its commonest category.
+ * @param {Colouring} colouring
+ * @param {Wholes} items
+ */
+function unitCode({ codes, ordered }, items) {
+  const known = Array.from(items, (item) => codes[item]).filter(Boolean);
+  if (!known.length) return 0;
+  if (ordered) return Math.round(known.reduce((sum, code) => sum + code) / known.length);
+  const counts = tallied(known);
+  return least(counts.keys(), (code) => -(counts.get(code) ?? 0)) ?? 0;
+}
+
+/**
+ * Say how many more items each unit holds, in its bottom right corner.
+ * @param {CanvasRenderingContext2D} context
+ * @param {[string, number, number][]} tallies
+ */
+function drawTallies(context, tallies) {
+  const [paper, ink] = [tone("paper"), tone("ink")];
+  context.font = CANVAS_FONT.replace("12px", "10px");
+  context.textAlign = "right";
+  for (const [text, x, y] of tallies) {
+    const width = 6 * text.length + 5;
+    context.fillStyle = `${paper}d0`;
+    context.fillRect(x - width, y - 13, width, 13);
+    context.fillStyle = ink;
+    context.fillText(text, x - 2.5, y - 6);
+  }
+  context.font = CANVAS_FONT;
+}

@@ -1,0 +1,163 @@
+// The path of the prototypes, and the geometry and wording of each move and triad.
+
+/** @typedef {Record<string, any>} IndexRow a row of moves.csv or triads.csv; null where undefined */
+/** @typedef {number[]} Point on screen */
+
+/**
+ * @param {Point} from
+ * @param {Point} to
+ * @param {number} share
+ */
+function along(from, to, share) {
+  return from.map((value, axis) => value + share * (to[axis] - value));
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Point} from
+ * @param {Point} to
+ * @param {{colour: string, width: number, dashed?: boolean, head?: boolean}} look
+ */
+function drawLine(context, from, to, { colour, width, dashed = false, head = false }) {
+  const length = Math.hypot(to[0] - from[0], to[1] - from[1]);
+  const pointed = head && length > 18;
+  const tip = pointed ? along(to, from, 8 / length) : to;
+  Object.assign(context, { strokeStyle: colour, fillStyle: colour, lineWidth: width });
+  context.setLineDash(dashed ? [5, 6] : []);
+  context.stroke(polyline([from, pointed ? along(to, from, 14 / length) : to]));
+  context.setLineDash([]);
+  if (!pointed) return;
+  const [angle, size] = [Math.atan2(from[1] - to[1], from[0] - to[0]), 7 + 2 * width];
+  const barbs = [-0.4, 0.4].map((turn) => [
+    tip[0] + size * Math.cos(angle + turn),
+    tip[1] + size * Math.sin(angle + turn),
+  ]);
+  context.fill(polyline([tip, ...barbs]));
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Point} point
+ * @param {string} colour
+ * @param {string} rim
+ */
+function drawNode(context, [x, y], colour, rim) {
+  Object.assign(context, { fillStyle: colour, strokeStyle: rim, lineWidth: 2 });
+  context.beginPath();
+  context.arc(x, y, 6.5, 0, 2 * Math.PI);
+  context.fill();
+  context.stroke();
+}
+
+const OPPOSITION_COLOUR = "#d55e00";
+const INNOVATION_COLOUR = "#1f8fd6";
+
+/**
+ * Draw a move as its two parts: along the line through the average of the past, and off that line.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Point[]} points the prototypes
+ * @param {number} step the move is from this prototype to the next
+ * @param {Evolution} evolution
+ * @returns {{text: string, at: Point, colour: string}[]} labels for what was drawn
+ */
+function drawMove(context, points, step, { moves, average }) {
+  const [from, to] = points.slice(step);
+  const { opposition, innovation } = moves[step];
+  const labels = [];
+  if (opposition !== null) {
+    const past = points.slice(0, step + (average === "published" ? 2 : 1));
+    const mean = [0, 1].map(
+      (axis) => past.reduce((sum, point) => sum + point[axis], 0) / past.length,
+    );
+    const opposite = along(from, mean, 2);
+    const foot = along(from, opposite, opposition);
+    const faint = tone("faint");
+    drawLine(context, from, opposite, { colour: faint, width: 1.5, dashed: true });
+    drawLine(context, from, foot, { colour: OPPOSITION_COLOUR, width: 3.5 });
+    drawLine(context, foot, to, { colour: INNOVATION_COLOUR, width: 3.5 });
+    for (const point of [mean, opposite]) drawNode(context, point, tone("paper"), faint);
+    labels.push(
+      {
+        text: `opposition ${opposition.toFixed(2)}`,
+        at: along(from, foot, 0.5),
+        colour: OPPOSITION_COLOUR,
+      },
+      {
+        text: `innovation ${innovation?.toFixed(2)}`,
+        at: along(foot, to, 0.5),
+        colour: INNOVATION_COLOUR,
+      },
+      { text: "average so far", at: mean, colour: faint },
+      { text: "full opposite", at: opposite, colour: faint },
+    );
+  }
+  drawLine(context, from, to, { colour: tone("ink"), width: 2.5, head: true });
+  return labels;
+}
+
+/**
+ * Draw the line halfway between thesis and antithesis, and the synthesis's distance from it.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Point[]} points
+ * @param {number} step
+ * @param {Evolution} evolution
+ */
+function drawTriad(context, points, step, { triads }) {
+  const [thesis, antithesis, synthesis] = points.slice(step);
+  const distance = triads[step].counter_dialectics;
+  drawLine(context, thesis, antithesis, { colour: tone("ink"), width: 2.5, head: true });
+  const middle = along(thesis, antithesis, 0.5);
+  const [dx, dy] = [antithesis[0] - thesis[0], antithesis[1] - thesis[1]];
+  if (distance === null || !(dx || dy)) return [];
+  const aside = [middle[0] - dy, middle[1] + dx];
+  const share =
+    ((synthesis[1] - middle[1]) * dx - (synthesis[0] - middle[0]) * dy) / (dx * dx + dy * dy);
+  const foot = along(middle, aside, share);
+  const ends = [Math.min(0, share) - 0.5, Math.max(0, share) + 0.5].map((end) =>
+    along(middle, aside, end),
+  );
+  drawLine(context, ends[0], ends[1], { colour: tone("faint"), width: 1.5, dashed: true });
+  drawLine(context, foot, synthesis, { colour: OPPOSITION_COLOUR, width: 3.5 });
+  return [
+    {
+      text: `counter-dialectics ${distance.toFixed(2)}`,
+      at: along(foot, synthesis, 0.5),
+      colour: OPPOSITION_COLOUR,
+    },
+    { text: "halfway between", at: ends[share > 0 ? 0 : 1], colour: tone("faint") },
+  ];
+}
+
+/**
+ * An index with its interval, in words.
+ * @param {IndexRow} row
+ * @param {string} index
+ */
+function withInterval(row, index) {
+  const [value, low, high] = ["", "_low", "_high"].map((end) => row[index + end]?.toFixed(2));
+  return low && high ? `${value}; likely ${low} to ${high}` : value;
+}
+
+/** @param {IndexRow} move */
+function moveSentence(move) {
+  const opening = `From ${move.from} to ${move.to}, style`;
+  const { opposition, opposition_low: low, opposition_high: high } = move;
+  if (opposition === null)
+    return `${opening} moved a step (length ${withInterval(move, "length")}).`;
+  let turn =
+    opposition > 0.5
+      ? "swung past the average so far, toward its own opposite"
+      : "turned back toward the average so far";
+  if (opposition < 0) turn = "drew further away from the average so far";
+  if (low < 0 && high > 0) turn = "went neither clearly toward the average so far nor away from it";
+  const share = percent((move.innovation / move.length) ** 2 || 0);
+  return `${opening} ${turn} (opposition ${withInterval(move, "opposition")}). The new direction accounts for ${share} of the change (innovation ${withInterval(move, "innovation")}).`;
+}
+
+/** @param {IndexRow} triad */
+function triadSentence(triad) {
+  const { thesis, antithesis, synthesis } = triad;
+  if (triad.counter_dialectics === null)
+    return `Nothing can be said of ${synthesis} as a synthesis of ${thesis} and ${antithesis}.`;
+  return `A true synthesis of ${thesis} and ${antithesis} would lie halfway between them, on the dashed line. The orange line is how far ${synthesis} lies from it (counter-dialectics ${withInterval(triad, "counter_dialectics")}).`;
+}
