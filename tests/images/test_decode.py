@@ -7,6 +7,7 @@ import zlib
 
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image, ImageCms, ImageOps, PngImagePlugin
 
 from stylescape.images.decode import UnreadableImage, decode
@@ -150,6 +151,8 @@ def test_size_is_reduced_no_further_than_the_frames_need(size, kind, kept):
         ("I;16", "TIFF", {}),
         ("P", "PNG", {"transparency": 0, "compress_level": 0}),
         ("LA", "TIFF", {}),
+        ("LAB", "TIFF", {}),
+        ("RGB", "TIFF", {"compression": "jpeg"}),
     ],
 )
 def test_a_scan_read_by_rows_equals_one_read_whole(tmp_path, monkeypatch, mode, kind, options):
@@ -166,6 +169,20 @@ def test_a_scan_read_by_rows_equals_one_read_whole(tmp_path, monkeypatch, mode, 
     assert (by_rows.width, by_rows.height) == (whole.width, whole.height)
     assert (by_rows.alpha is None) == (whole.alpha is None)
     assert difference(by_rows, Image.fromarray(whole.rgb)) < 1
+
+
+@pytest.mark.parametrize("kind", ["16-bit Lab", "float", "big-endian BigTIFF"])
+def test_tiffs_that_pillow_cannot_open(tmp_path, kind):
+    rgb = np.asarray(scene())
+    lab = np.frombuffer(scene().convert("LAB").tobytes(), np.uint8).reshape(rgb.shape)
+    pixels, options = {
+        "16-bit Lab": (lab * np.array([257, 256, 256], np.uint16), {"photometric": "cielab"}),
+        "float": (rgb / np.float32(255), {"photometric": "rgb"}),
+        "big-endian BigTIFF": (rgb, {"bigtiff": True, "byteorder": ">"}),
+    }[kind]
+    tifffile.imwrite(tmp_path / "master.tif", pixels, **options)
+    with (tmp_path / "master.tif").open("rb") as file:
+        assert difference(decode(file), scene()) < 2
 
 
 def flat_png(width, height, rows):
@@ -223,11 +240,16 @@ def test_what_is_no_image_is_told_plainly(content, cause):
 
 
 @pytest.mark.parametrize("large", [0, 10**9], ids=["by rows", "whole"])
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "LZW", "GIF", "WEBP", "BMP", "AVIF"])
+@pytest.mark.parametrize(
+    "kind", ["JPEG", "PNG", "TIFF", "LZW", "ZIP", "GIF", "WEBP", "BMP", "AVIF"]
+)
 def test_a_file_cut_short_is_skipped_quietly(tmp_path, monkeypatch, capfd, kind, large):
     monkeypatch.setattr("stylescape.images.scans._LARGE", large)
     image = scene(300, 200)
-    file = saved(image, "TIFF", compression="tiff_lzw") if kind == "LZW" else saved(image, kind)
+    if kind == "ZIP":  # with its directory first, unlike Pillow's
+        tifffile.imwrite(file := io.BytesIO(), np.asarray(image), compression="zlib")
+    else:
+        file = saved(image, "TIFF", compression="tiff_lzw") if kind == "LZW" else saved(image, kind)
     (tmp_path / "cut").write_bytes(file.getvalue()[: len(file.getvalue()) * 3 // 4])
     with (tmp_path / "cut").open("rb") as cut, pytest.raises(UnreadableImage, match="cut short"):
         decode(cut)

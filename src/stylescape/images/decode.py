@@ -3,12 +3,20 @@
 import errno
 import io
 import math
+import operator
 import re
 import warnings
 from dataclasses import dataclass
 from typing import IO, cast
 
-from PIL import ExifTags, Image, Jpeg2KImagePlugin, PngImagePlugin, UnidentifiedImageError
+from PIL import (
+    ExifTags,
+    Image,
+    Jpeg2KImagePlugin,
+    PngImagePlugin,
+    TiffImagePlugin,
+    UnidentifiedImageError,
+)
 
 from stylescape.core.arrays import ByteArray
 from stylescape.images.colour import eight_bit, to_srgb
@@ -32,6 +40,7 @@ _TURNS = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+_CUT_SHORT = "the file is cut short"
 _TOO_LARGE = (
     f"larger than the limit ({MAX_PIXELS // 10**6:,} megapixels for a plain JPEG, PNG or TIFF, "
     f"{MAX_WHOLE_PIXELS // 10**6} for other kinds); save a smaller copy"
@@ -69,12 +78,10 @@ def decode(source: io.BufferedIOBase | IO[bytes]) -> Picture:
     source.seek(0)
     head = source.read(64)
     source.seek(0)
-    formats = _formats(head)
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module=r"PIL\.")
-            image = Image.open(cast(IO[bytes], source), formats=formats)
-            return _picture(image, getattr(source, "name", None))
+            return _picture(*_load(cast(IO[bytes], source), head))
     except (MemoryError, UnreadableImage):
         raise
     except Exception as error:  # decoders raise every kind of error on a damaged file
@@ -107,24 +114,47 @@ def _cause(error: Exception, head: bytes) -> str:
             return "the file holds text, not an image"
         return "not an image of a kind that can be read, or cut short or damaged in its header"
     if "truncated" in str(error).lower():
-        return "the file is cut short"
-    return "the file is damaged or cut short"
+        return _CUT_SHORT
+    return "the file is damaged, cut short, or of a rare kind"
 
 
-def _picture(image: Image.Image, path: object) -> Picture:
-    width, height = image.size
-    scan = is_scan(image) and isinstance(path, str)
-    by_rows = scan or (image.format in ("JPEG", "MPO") and not image.info.get("progressive"))
-    if width * height > (MAX_PIXELS if by_rows else MAX_WHOLE_PIXELS):
-        raise UnreadableImage(f"{width:,} × {height:,} pixels is {_TOO_LARGE}")
-    factor = _reduction(width, height)
-    if scan:
-        image, (width, height) = shrunk(str(path), image, factor)
-    elif factor > 1 and isinstance(image, Jpeg2KImagePlugin.Jpeg2KImageFile):
+def _load(source: IO[bytes], head: bytes) -> tuple[Image.Image, tuple[int, int]]:
+    """Load an image at the least size that its format can give; also give its full size."""
+    path = getattr(source, "name", None)
+    try:
+        image = Image.open(source, formats=_formats(head))
+    except UnidentifiedImageError:
+        if isinstance(path, str) and head.startswith(tuple(TiffImagePlugin.PREFIXES)):
+            return shrunk(path, None, _reduction)
+        raise
+    if isinstance(path, str) and is_scan(image):
+        return shrunk(path, image, _reduction)
+    size = width, height = image.size
+    by_rows = image.format in ("JPEG", "MPO") and not image.info.get("progressive")
+    factor = _reduction(width, height, MAX_PIXELS if by_rows else MAX_WHOLE_PIXELS)
+    if isinstance(image, TiffImagePlugin.TiffImageFile):
+        _check_strips(image, source.seek(0, io.SEEK_END))
+    if factor > 1 and isinstance(image, Jpeg2KImagePlugin.Jpeg2KImageFile):
         _load_coarse(image, factor)
     elif factor > 1:
         image.draft(None, (max(1, width // factor), max(1, height // factor)))
     image.load()
+    return image, size
+
+
+def _check_strips(image: TiffImagePlugin.TiffImageFile, length: int) -> None:
+    """Find that a compressed TIFF is cut short before libtiff does, which says so on stderr."""
+    tags = image.tag_v2
+    starts = tags.get(TiffImagePlugin.STRIPOFFSETS) or tags.get(TiffImagePlugin.TILEOFFSETS, ())
+    sizes = tags.get(TiffImagePlugin.STRIPBYTECOUNTS) or tags.get(
+        TiffImagePlugin.TILEBYTECOUNTS, ()
+    )
+    if image.use_load_libtiff and max(map(operator.add, starts, sizes), default=0) > length:
+        raise UnreadableImage(_CUT_SHORT)
+
+
+def _picture(image: Image.Image, size: tuple[int, int]) -> Picture:
+    width, height = size
     # Asked after loading: TIFF turns itself as it loads, and a PNG's EXIF may come last.
     orientation = _orientation(image)
     profile = image.info.get("icc_profile")
@@ -152,8 +182,10 @@ def _load_coarse(image: Jpeg2KImagePlugin.Jpeg2KImageFile, factor: int) -> None:
     image.reduce = 0  # and it is a method again
 
 
-def _reduction(width: int, height: int) -> int:
+def _reduction(width: int, height: int, limit: int = MAX_PIXELS) -> int:
     """The largest whole factor that leaves both frames their pixels."""
+    if width * height > limit:
+        raise UnreadableImage(f"{width:,} × {height:,} pixels is {_TOO_LARGE}")
     return max(
         min(width, height) // _SHORT_SIDE,
         math.ceil(math.sqrt(width * height / _KEPT_PIXELS)),

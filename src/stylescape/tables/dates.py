@@ -12,7 +12,7 @@ _BC = r"(?:b\.? ?c\.?(?: ?e\.?)?|a\.? ?c\.?|v\.? ?chr\.?|av\.? j\.?-?c\.?)(?![a-
 _AD = r"(?:a\.? ?d\.?|c\.? ?e\.?|d\.? ?c\.?|n\.? ?chr\.?)(?![a-z])"
 _CIRCA = re.compile(r"(?<![\w.])(?:circa|ca|c|about|around|approx|um|vers)\.? ?(?=\d)|[\[\]~]")
 _TO = r" ?(?:[-–/]| (?:to|or|and|a|bis|ou|e) ) ?"
-_CENTURY_WORD = r"(?:centur(?:y|ies)|cent\b|c\b|siecle|jahrhundert|jh\b|eeuw|secolo)\.?"
+_CENTURY_WORD = r"(?:centur(?:y|ies)|cent\b|c\b|siecle|jahrhundert|jh\b|eeuw|secolo|世紀|世纪)\.?"
 _ORDINAL = r"\b(\d\d?|[ivx]+)(?:st|nd|rd|th|eme|de|e|o|\.)?"
 _PARTS = {
     "first half": 0.25,
@@ -29,7 +29,7 @@ _PART = rf"(?:({'|'.join(_PARTS)}|mid)(?: of)?(?: the)?[- ])?"
 _CENTURIES = rf"{_PART}{_ORDINAL}(?:(?: century)?{_TO}{_PART}{_ORDINAL})?"
 _CENTURY_FORMS = (
     re.compile(rf"{_CENTURIES}[- ]?{_CENTURY_WORD}"),
-    re.compile(rf"\b(?:seculos?|siglos?|secolo|sec\.) ?{_CENTURIES}\b"),
+    re.compile(rf"\b(?:seculos?|siglos?|secolo|sec\.|s\.) ?{_CENTURIES}\b"),
 )
 _UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN = [tens + units for tens in ("", "x", "xx") for units in _UNITS]
@@ -57,11 +57,13 @@ _DAY = re.compile(
     r"|(?<![\d/.])\d\d?([-/.]) ?\d\d?\3 ?(\d{4})(?!\d)"
     r"|^(\d{4})(?:0[1-9]|1[0-2])[0-3]\d$"
 )
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_LATER = re.compile(r"(?:[,;] | \()(?:altered|reworked|restored|printed|cast|acquired)\b.*")
 _YEAR = r"(\d{4})('?s|er)?"
 _YEARS = re.compile(
     rf"{_PART}(?<![a-z\d])(?:(\d{{3}}){_TO})?{_YEAR}(?![a-z\d]|\.\d+\.)"
-    rf"(?:\??{_TO}{_PART}(?:(?:\d\d? )?[a-z]{{3,9}} )?"
-    rf"(\d{{4}}|\d\d?)('?s)?(?![a-z\d]| [a-z]{{3}}))?"
+    rf"(?:\??{_TO}{_PART}(?:(?:\d\d? )?{_MONTH} )?"
+    rf"(\d{{4}}|\d\d?)('?s)?(?![a-z\d]| {_MONTH}))?"
 )
 
 
@@ -78,7 +80,7 @@ def parse_years(values: pd.Series) -> pd.Series:
 
 
 def _year(date: str, months: bool) -> float:
-    text = re.sub("[‐‒—−]", "-", _CIRCA.sub("", fold(date)))
+    text = re.sub("[‐‒—−]", "-", _CIRCA.sub("", _LATER.sub("", fold(date))))
     text = re.sub(r"(?<=\d),(?=\d{3}\b)|(?<=^[12])\.(?=\d{3}$)", "", text)
     text = _DAY.sub(lambda day: day[1] or day[4] or day[5], text)
     text = re.sub(r"^(1\d\d|20\d)(?:[?ux]|-\??)$", r"\g<1>0s", text)  # a library's "186-?"

@@ -95,13 +95,15 @@ def _workbook(path: Path) -> pd.DataFrame:
     """Read the first visible sheet that holds a table, and not just a few lines of text."""
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height]
+        merges = path.suffix.lower() not in (".ods", ".xlsb")
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in names]
+    sheets = [sheet for sheet in sheets if sheet.height]
     if not sheets:
         raise InputError(f"{path.name} is empty.")
     sheet = next((sheet for sheet in sheets if min(sheet.height, sheet.width) > 1), sheets[0])
     check_size(sheet.height, sheet.width, path.name)
     rows = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in (merges and sheet.merged_cell_ranges) or ():
         if left == right and left < len(rows[0]):  # one artist's name, merged down beside the works
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
