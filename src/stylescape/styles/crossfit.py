@@ -9,7 +9,7 @@ from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.styles.discriminant import Discriminant, fit_discriminant
 from stylescape.styles.model import StyleModel, overshoot, softmax
 from stylescape.styles.ranks import RankScale
-from stylescape.styles.splits import Dealer
+from stylescape.styles.splits import Dealer, distinct_works
 
 FITTED_CELLS = 20_000_000  # larger tables are fitted on a sample
 BLOCK_CELLS = 2_000_000
@@ -32,25 +32,26 @@ class Works:
     labels: IntArray  # groups from 0; -1 where unknown
     originals: IntArray  # equal for copies
     folds: IntArray  # from 0; -1 where the group is unknown
-    sample: IntArray  # the rows that fits use: all with a group, unless they are very many
+    sample: IntArray  # the rows that fits use: the distinct works with a group, or many of them
     groups: int
 
     @classmethod
     def deal(cls, values: FloatArray, labels: IntArray, originals: IntArray, seed: int) -> "Works":
         """Deal the works that have a group into ten folds, or five where fitting is costly."""
-        known = np.flatnonzero(labels >= 0)
-        dealer = Dealer(labels[known], originals[known], seed)
-        sample = known[dealer.sample(FITTED_CELLS // max(values.shape[1], 100))]
+        known, distinct = np.flatnonzero(labels >= 0), distinct_works(labels, originals)
+        thinner = Dealer(labels[distinct], distinct, seed)
+        sample = distinct[thinner.sample(FITTED_CELLS // max(values.shape[1], 100))]
         hands = 10 if len(sample) * values.shape[1] <= BLOCK_CELLS else 5
         folds = np.full(len(labels), -1)
-        folds[known] = dealer.deal(hands)
+        folds[known] = Dealer(labels[known], originals[known], seed).deal(hands)
         return cls(values, labels, originals, folds, sample, int(labels.max()) + 1)
 
 
 class CrossFit:
     """A discriminant without each fold, and one of all works for those of no known group.
 
-    The scale never sees a label, and is shared.
+    They share the scale, which never sees a label, and one number, the shrinkage, without which
+    their scores and axes would not be comparable.
     """
 
     def __init__(self, works: Works, scale: Scale) -> None:
@@ -63,7 +64,10 @@ class CrossFit:
         for fold in np.unique(self.folds):
             if (train := self.folds != fold).any():
                 self.without[fold] = fit_discriminant(
-                    self.scaled[train], self.labels[train], works.groups
+                    self.scaled[train],
+                    self.labels[train],
+                    works.groups,
+                    float(self.whole.shrinkage),
                 )
 
     def held_out(self) -> Iterator[tuple[int, IntArray, FloatArray]]:

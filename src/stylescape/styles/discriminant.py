@@ -5,8 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.styles.shrinkage import (
+    MOST_JUDGED,
+    brier_scores,
+    candidates,
+    left_out_distances,
+    typical_distance,
+)
 
-LEAST_SHRINKAGE = 1e-3
 LEAST_WITHIN = 1e-3  # of a column's variance: one that no group varies in must stay finite
 
 
@@ -33,10 +39,11 @@ class Discriminant:
     shrinkage: FloatArray  # a scalar
     weights: FloatArray  # (groups, columns): the means times the inverse covariance
     offsets: FloatArray  # (groups,); minus infinity for a group without works
+    trust: FloatArray  # (groups,); 1 for the largest
 
     def scores(self, scaled: FloatArray) -> FloatArray:
         """Give each work's log-likelihood in each group, up to a constant for the work."""
-        return (scaled - self.centre) / self.spread @ self.weights.T + self.offsets
+        return ((scaled - self.centre) / self.spread @ self.weights.T + self.offsets) * self.trust
 
     def distances(self, scaled: FloatArray, labels: IntArray) -> FloatArray:
         """Give each work's squared Mahalanobis distance from the group named for it."""
@@ -59,8 +66,13 @@ class Discriminant:
         return directions / self.spread[:, None], self.means @ directions
 
 
-def fit_discriminant(scaled: FloatArray, labels: IntArray, groups: int) -> Discriminant:
-    """Fit the means and their pooled covariance, shrunk toward its diagonal."""
+def fit_discriminant(
+    scaled: FloatArray, labels: IntArray, groups: int, shrinkage: float | None = None
+) -> Discriminant:
+    """Fit the means and their pooled covariance, shrunk toward its diagonal.
+
+    Unless it is given, the shrinkage is that which best predicts each of these works from the rest.
+    """
     sizes = np.bincount(labels, minlength=groups)
     freedom = max(len(labels) - np.count_nonzero(sizes), 1)
     means = group_means(scaled, labels, groups)
@@ -72,47 +84,53 @@ def fit_discriminant(scaled: FloatArray, labels: IntArray, groups: int) -> Discr
     varies = total > 1e-24 * centre**2 + 1e-300
     spread = np.where(varies, np.sqrt(np.maximum(within, LEAST_WITHIN * total)), np.inf)
     means /= spread
-    residuals /= spread * np.sqrt(freedom)
+    residuals /= spread
+    variances, directions = principal_directions(residuals / np.sqrt(freedom))
 
-    variances, loadings = principal_loadings(residuals)
-    shrinkage = ledoit_wolf(residuals, variances, np.count_nonzero(varies))
-    gains = (1 - shrinkage) / (shrinkage + (1 - shrinkage) * variances)
-    basis = np.sqrt(gains)[:, None] * loadings
-    weights = (means - means @ basis.T @ basis) / shrinkage
+    tried = candidates(np.count_nonzero(varies), freedom)
+    tried = tried if shrinkage is None else np.array([shrinkage])
+    best, typical = 0, 0.0
+    if len(judged := np.flatnonzero(sizes[labels] > 1)):
+        judged = judged[:: 1 + len(judged) // MOST_JUDGED]
+        distances = left_out_distances(
+            residuals[judged], labels[judged], means, sizes, variances, directions, tried
+        )
+        if len(tried) > 1 and np.count_nonzero(sizes) > 1:
+            best = int(brier_scores(distances, labels[judged], sizes).argmin())
+        typical = typical_distance(distances, labels[judged], sizes)[best]
+    weight = np.array(tried[best])
+    kept = (1 - weight) * variances
+    basis = np.sqrt(kept / (weight + kept))[:, None] * directions
+    weights = (means - means @ basis.T @ basis) / weight
+    offsets, trust = _allow_for_size(np.vecdot(weights, means), sizes, typical)
+    return Discriminant(centre, spread, sizes, means, basis, weight, weights, offsets, trust)
 
-    # The mean of n works lies too far from a new work by 1/n of the typical squared distance,
-    # which with many columns would starve small groups. That distance is estimated as in
-    # generalised cross-validation.
-    seen = np.sum(variances / (shrinkage + (1 - shrinkage) * variances))
-    typical = seen / max(1 - (1 - shrinkage) * seen / freedom, LEAST_SHRINKAGE)
-    offsets = (typical / np.maximum(sizes, 1) - np.vecdot(weights, means)) / 2
-    offsets[sizes == 0] = -np.inf
-    return Discriminant(centre, spread, sizes, means, basis, np.array(shrinkage), weights, offsets)
+
+def _allow_for_size(
+    squares: FloatArray, sizes: IntArray, typical: float
+) -> tuple[FloatArray, FloatArray]:
+    """Give the offsets and the trust that put small groups on a level with large ones.
+
+    The mean of n works is off by 1/n of a work's ``typical`` squared distance. With many columns
+    that makes a small group seem far from everything, and its scores erratic. So the error is
+    taken from each mean's squared length, and a score counts by the mean's share of signal.
+    """
+    noise = typical / np.maximum(sizes, 1)
+    signal = max(np.mean((squares - noise)[sizes > 0]), noise.min() / 10, 1e-300)
+    offsets = np.where(sizes > 0, (noise - squares) / 2, -np.inf)
+    return offsets, (signal + noise.min()) / (signal + noise)
 
 
-def principal_loadings(rows: FloatArray) -> tuple[FloatArray, FloatArray]:
-    """Factor rowsᵀ rows through the smaller of its two Gram matrices.
+def principal_directions(rows: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """Decompose rowsᵀ rows through the smaller of its two Gram matrices.
 
     Returns
     -------
-    variances : its eigenvalues, rising
-    loadings : its eigenvectors as rows, each times the root of its eigenvalue
+    variances : its nonzero eigenvalues, falling
+    directions : their unit eigenvectors, as rows
     """
     wide = rows.shape[1] > len(rows)
     variances, vectors = np.linalg.eigh(rows @ rows.T if wide else rows.T @ rows)
-    variances = np.maximum(variances, 0)
-    return variances, vectors.T @ rows if wide else (vectors * np.sqrt(variances)).T
-
-
-def ledoit_wolf(residuals: FloatArray, variances: FloatArray, columns: int) -> float:
-    """Weigh the identity against residualsᵀ residuals, whose eigenvalues are ``variances``.
-
-    The weight is the covariance's sampling error over its distance from the identity
-    (Ledoit and Wolf, J. Multivar. Anal. 88, 2004).
-    """
-    squares = variances @ variances
-    error = np.sum(np.vecdot(residuals, residuals) ** 2) - squares / len(residuals)
-    distance = squares - 2 * variances.sum() + columns
-    if distance <= error or error <= 1e-9 * squares:
-        return 1.0
-    return max(float(error / distance), LEAST_SHRINKAGE)
+    real = np.flatnonzero(variances > 1e-12 * variances.max(initial=0))[::-1]
+    variances, vectors = variances[real], vectors[:, real]
+    return variances, (vectors / np.sqrt(variances)).T @ rows if wide else vectors.T

@@ -177,7 +177,9 @@ def _aside_errors(
     much too long. So the errors are tried on vectors from which the mean noise has been taken.
     """
 
-    def cleaned(a: FloatArray, a_errors: FloatArray, b: FloatArray, b_errors: FloatArray) -> FloatArray:
+    def cleaned(
+        a: FloatArray, a_errors: FloatArray, b: FloatArray, b_errors: FloatArray
+    ) -> FloatArray:
         return np.vecdot(a, b) - np.vecdot(a_errors, b_errors).mean(axis=0)
 
     move, reference = (moves, move_errors), (references, reference_errors)

@@ -8,7 +8,7 @@ import numpy as np
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.scaling import centre_and_spread
 from stylescape.styles.crossfit import BLOCK_CELLS, CrossFit, Scale, Works, blocks
-from stylescape.styles.discriminant import principal_loadings
+from stylescape.styles.discriminant import principal_directions
 
 SURVIVAL = 2.326  # the normal quantile of 99%
 
@@ -40,9 +40,7 @@ def _room(works: Works, axes: int) -> FloatArray:
 
 def principal_axes(centred: FloatArray, count: int) -> FloatArray:
     """Give up to ``count`` directions of greatest variance, (columns, axes)."""
-    variances, loadings = principal_loadings(centred)
-    real = np.flatnonzero(variances > 1e-12 * variances.max(initial=0))[::-1][:count]
-    axes = loadings[real].T / np.sqrt(variances[real])
+    axes = principal_directions(centred)[1][:count].T
     return axes * _signs(axes)
 
 
@@ -88,12 +86,8 @@ class HeldOutAxes:
             placed = (fit.scaled[held] - axes.centre) @ axes.directions[:, : self.available]
             count = placed.shape[1]
             products = placed * axes.prototypes[fit.labels[held], :count]
-            # A work and its copies are one piece of evidence.
-            _, cards, copies = np.unique(
-                fit.works.originals[fit.works.sample[held]], return_inverse=True, return_counts=True
-            )
-            sums[:count] += (1 / copies[cards]) @ products
-            variances[:count] += (1 / copies[cards]) @ products**2
+            sums[:count] += products.sum(axis=0)
+            variances[:count] += np.sum(products**2, axis=0)
         # Each two works vouch for one another from their two folds, which doubles the variance.
         passed = sums > SURVIVAL * np.sqrt(2 * variances)
         return int(np.logical_and.accumulate(passed).sum())

@@ -32,13 +32,19 @@ def _is_coarse(values: FloatArray) -> bool:
     return True
 
 
+def distinct_works(labels: IntArray, originals: IntArray) -> IntArray:
+    """List the works that have a group, without their later copies in that group."""
+    rows = np.sort(np.unique(originals * (labels.max() + 2) + labels, return_index=True)[1])
+    return rows[labels[rows] >= 0]
+
+
 class Dealer:
     """Deals works like cards: shuffled within each group, a work and its copies as one card."""
 
     def __init__(self, labels: IntArray, originals: IntArray, seed: int) -> None:
         _, firsts, self.cards = np.unique(originals, return_index=True, return_inverse=True)
         self.labels = labels[firsts]
-        self.sizes = np.bincount(self.labels, minlength=labels.max() + 1)  # distinct works
+        self.sizes = np.bincount(self.labels, minlength=labels.max() + 1)
         self.random = np.random.default_rng(seed)
 
     def _places(self) -> IntArray:

@@ -18,7 +18,7 @@ from stylescape.styles.intervals import Bootstrap
 from stylescape.styles.pairs import pairs_table
 from stylescape.styles.placing import place_works
 from stylescape.styles.relations import ALL_PAIRS_UP_TO, NEIGHBOURS, relations
-from stylescape.styles.splits import Dealer, originals_of
+from stylescape.styles.splits import originals_of
 from stylescape.styles.validation import validate
 
 MOST_GROUPS = 5_000
@@ -59,7 +59,7 @@ def trace(
     originals = originals_of(values, None if copies is None else np.asarray(copies))
     works = Works.deal(values, labels, originals, settings.seed)
     known = np.flatnonzero(labels >= 0)
-    distinct = Dealer(labels[known], originals[known], 0).sizes
+    distinct = np.bincount(labels[works.sample])
     # From here on, results list the groups in time order, and then those without a place in it.
     listing = np.concatenate([chronology.history, np.delete(range(len(names)), chronology.history)])
 
@@ -89,7 +89,7 @@ def trace(
     prototypes = means[:, : placing.dimensions]
 
     bootstrap = None
-    if len(chronology.history) > 1 and any(len(set(originals[rows])) > 1 for rows in members):
+    if len(chronology.history) > 1 and distinct.max() > 1:
         bootstrap = Bootstrap(
             used, members, originals, standardized=settings.standardize, seed=settings.seed
         )

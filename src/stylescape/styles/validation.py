@@ -6,10 +6,11 @@ from numpy.typing import ArrayLike
 from scipy.special import betainc
 
 from stylescape.core.errors import InputError
+from stylescape.styles.crossfit import BLOCK_CELLS
 from stylescape.styles.discriminant import fit_discriminant
 from stylescape.styles.evolution import Validation
 from stylescape.styles.ranks import SplitRanks
-from stylescape.styles.splits import Dealer, originals_of
+from stylescape.styles.splits import Dealer, distinct_works, originals_of
 
 SIGNIFICANCE = 0.05
 
@@ -31,7 +32,8 @@ def validate(
     ----------
     X : (works, features), raw; NaN for empty cells
     y : (works,), each work's group
-    copies : (works,), equal for copies of one image. These, and identical rows, stay on one side.
+    copies : (works,), equal for copies of one image. These, and identical rows, count once
+        in a group, and stay on one side if they are in several.
     """
     values = np.asarray(X)
     values = values if values.dtype.kind == "f" else values.astype(np.float64)
@@ -40,30 +42,31 @@ def validate(
         raise InputError(f"Row {row}, column {column} is infinite. Empty the cell or mend it.")
     labels, names = pd.factorize(np.asarray(y), use_na_sentinel=False)
     originals = originals_of(values, None if copies is None else np.asarray(copies))
-    enough = Dealer(labels, originals, seed).sizes >= 2
+    rows = distinct_works(labels, originals)
+    sizes = np.bincount(labels[rows])
+    enough = sizes >= 2
     if enough.sum() < 2:
         raise InputError("Validation needs two groups with two or more different works each.")
-    if not enough.all():
-        rows = enough[labels]
-        values, originals = values[rows], originals[rows]
-        labels, names = (enough.cumsum() - 1)[labels[rows]], names[enough]
+    rows = rows[enough[labels[rows]]]
+    labels, names = (enough.cumsum() - 1)[labels[rows]], names[enough]
 
     count = len(names)
-    dealer, ranks = Dealer(labels, originals, seed), SplitRanks(values)
+    dealer, ranks = Dealer(labels, originals[rows], seed), SplitRanks(values[rows])
     confusion, accuracies = np.zeros((count, count)), []
     for _ in range(splits):
         train = dealer.deal(2) == 0
         scaled, truth = ranks(train), labels[~train]
         fitted = fit_discriminant(scaled[train], labels[train], count)
-        blocks = np.array_split(scaled[~train], 1 + len(truth) * count // 4_000_000)
+        blocks = np.array_split(scaled[~train], 1 + len(truth) * count // BLOCK_CELLS)
         predicted = np.concatenate([fitted.scores(block).argmax(axis=1) for block in blocks])
         shares = 1 / np.bincount(truth)[truth]
-        np.add.at(confusion, (truth, predicted), shares / splits)
-        accuracies.append(shares[predicted == truth].sum() / count)
+        np.add.at(confusion, (truth, predicted), shares)
+        accuracies.append(shares[predicted == truth].sum() / shares.sum())
+    confusion /= np.maximum(confusion.sum(axis=1, keepdims=True), 1e-300)
 
     accuracy = float(np.mean(accuracies))
     # Under shuffled labels one test half's hits are binomial, and a mean over halves varies less.
-    trials = count**2 / np.sum(2 / dealer.sizes)
+    trials = count**2 / np.sum(2 / sizes[enough])
     hits = max(accuracy * trials, 1e-9)
     return Validation(
         accuracy=accuracy,
