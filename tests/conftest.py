@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from commands import Shell, draw_collection
 
 
 @pytest.fixture(scope="session")
@@ -11,3 +12,14 @@ def data():
     if not folder:
         pytest.skip("STYLESCAPE_DATA is not set")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def shell(tmp_path):
+    return Shell(tmp_path)
+
+
+@pytest.fixture
+def images(tmp_path):
+    """Eighteen small pictures in three sub-folders."""
+    return draw_collection(tmp_path / "images")

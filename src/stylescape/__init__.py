@@ -12,8 +12,16 @@ _HOMES = {
     "SelfOrganizingMap": "som.map",
     "StyleClassifier": "styles.classifier",
     "WatershedClustering": "som.clustering",
+    "Study": "study.study",
+    "cluster": "study.tabular",
+    "evolution": "study.tabular",
+    "extract": "study.extraction",
+    "inspect": "study.files",
+    "open": "study.study",
+    "run": "study.running",
+    "run_demo": "study.running",
 }
-__all__ = ["InputError", "__version__", *_HOMES]
+__all__ = ["InputError", "__version__", *(_HOMES.keys() - {"open"})]  # * must not hide the built-in
 
 
 def __getattr__(name: str) -> Any:
@@ -23,4 +31,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "open"]

@@ -1,0 +1,6 @@
+"""`python -m stylescape`."""
+
+from stylescape.cli.app import main
+
+if __name__ == "__main__":
+    main()

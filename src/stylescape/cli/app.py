@@ -1,0 +1,133 @@
+"""The commands. Each imports what it needs when it runs, so that --help is quick."""
+
+import logging
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import stylescape
+from stylescape.cli.options import with_settings
+from stylescape.cli.printing import print_outcome, print_records, show_log
+from stylescape.core.errors import InputError
+from stylescape.core.options import CLUSTER, EVOLVE, EXTRACT, RUN, Measuring, Working
+
+log = logging.getLogger("stylescape")
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+Images = Annotated[Path, typer.Argument(metavar="IMAGES", help="A folder of images.")]
+Table = Annotated[Path, typer.Argument(metavar="TABLE", help="CSV, TSV, xlsx, JSONL or Parquet.")]
+Stored = Annotated[Path, typer.Argument(metavar="DIR", help="The output folder of a run.")]
+Image = Annotated[Path, typer.Argument(metavar="IMAGE", help="An image file.")]
+Out = Annotated[Path, typer.Option("-o", "--out", metavar="DIR", help="The folder to write.")]
+OutFile = Annotated[Path, typer.Option("-o", "--out", metavar="FILE", help="The file to write.")]
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"stylescape {stylescape.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _top(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Map a collection of images, find its clusters and trace how its style moved."""
+
+
+@app.command()
+@with_settings([Working], without=["scheduler", "timeout"])
+def demo(out: Out = Path("demo-study"), **options: Any) -> None:
+    """Paint a small collection of invented styles, then run on it."""
+    stylescape.run_demo(out, **options)
+    print_outcome(out)
+
+
+@app.command()
+@with_settings(RUN)
+def run(images: Images, out: Out, **options: Any) -> None:
+    """Measure, map and cluster images, trace their styles and write the page."""
+    stylescape.run(images, out, **options)
+    print_outcome(out)
+
+
+@app.command()
+@with_settings(EXTRACT)
+def features(images: Images, out: OutFile, **options: Any) -> None:
+    """Measure images into a .csv or .parquet file."""
+    from stylescape.study.files import write_features
+
+    rows, columns = write_features(images, out, **options).shape
+    print(f"Wrote {columns:,} features of {rows:,} images to {out}")
+
+
+@app.command()
+@with_settings(CLUSTER)
+def cluster(table: Table, out: Out, **options: Any) -> None:
+    """Map the rows of a table and find their clusters."""
+    stylescape.cluster(table, out, **options)
+    print_outcome(out)
+
+
+@app.command()
+@with_settings(EVOLVE)
+def evolve(table: Table, out: Out, **options: Any) -> None:
+    """Trace opposition, innovation and dialectics between the groups of a table."""
+    stylescape.evolution(table, out=out, **options)
+    print_outcome(out)
+
+
+@app.command()
+def similar(
+    study: Stored,
+    image: Annotated[Path, typer.Argument(metavar="IMAGE", help="A file, or a path of the study.")],
+    n: Annotated[int, typer.Option("-n", metavar="N", help="How many to list.")] = 10,
+) -> None:
+    """List the images nearest to one, with distances and what they share."""
+    from stylescape.study.queries import Queries
+
+    print_records(Queries(study).similar(image, n))
+
+
+@app.command()
+def place(
+    study: Stored,
+    images: Annotated[list[Path], typer.Argument(metavar="IMAGE...", help="Files or folders.")],
+) -> None:
+    """Give the unit, cluster and likely group of new images."""
+    from stylescape.study.queries import Queries
+
+    queries = Queries(study)
+    print_records(queries.place(*queries.measure(images)))
+
+
+@app.command()
+@with_settings([Measuring], without=["features", "model"])
+def inspect(image: Image, out: OutFile, **options: Any) -> None:
+    """Draw every stage of an image's measurement into a .png file."""
+    stylescape.inspect(image, out, **options)
+    print(f"Wrote {out}")
+
+
+def main() -> None:
+    """Run a command. Exit with 0 when done, 2 on input that cannot be used, and 1 on a fault."""
+    show_log()
+    try:
+        app(windows_expand_args=False)  # '*.tif' is a pattern for --include, not for the shell
+    except InputError as error:
+        log.error("Error: %s", error)
+        sys.exit(2)
+    except OSError as error:
+        log.error("Stopped: %s. Mend that and run the same command again.", error)
+        sys.exit(1)

@@ -1,0 +1,89 @@
+"""Results as the tables that users get, by file name."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from stylescape.core.arrays import IntArray
+from stylescape.som.atlas import Atlas
+from stylescape.styles.evolution import Evolution
+
+Tables = dict[str, pd.DataFrame]
+TYPICAL = 5
+
+
+def places(atlas: Atlas) -> pd.DataFrame:
+    """Give each item's row, column and cluster."""
+    rows, columns = np.divmod(atlas.units, atlas.shape[1])
+    clusters = atlas.levels[atlas.chosen].unit_labels[atlas.units]
+    return pd.DataFrame({"row": rows, "column": columns, "cluster": clusters})
+
+
+def levels(atlas: Atlas) -> pd.DataFrame:
+    """Give each item's cluster at every level, as in ``cluster_of_12``."""
+    cuts = {len(level.clusters): level.unit_labels[atlas.units] for level in atlas.levels}
+    return pd.DataFrame({f"cluster_of_{count}": labels for count, labels in cuts.items()})
+
+
+def around(before: pd.DataFrame, theirs: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
+    """Put a user's columns between ours. One that has a name of ours gets ``_original``."""
+    taken, names = {*before.columns, *after.columns}, []
+    for name in map(str, theirs.columns):
+        while name in taken:
+            name += "_original"
+        taken.add(name)
+        names.append(name)
+    parts = before, theirs.set_axis(names, axis=1), after
+    return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+
+
+def cluster_tables(atlas: Atlas, names: pd.Series, samples: Sequence[IntArray]) -> Tables:
+    """Describe the clusters of every level, and the distances and samples of the chosen one."""
+    described = [
+        {
+            "level": len(level.clusters),
+            "cluster": number,
+            "size": len(cluster.members),
+            "name": cluster.name,
+            "traits": "; ".join(trait.words for trait in cluster.traits),
+            "typical": "; ".join(names.iloc[cluster.members[:TYPICAL]]),
+            "chosen": index == atlas.chosen,
+            "supported": index == atlas.supported,
+        }
+        for index, level in enumerate(atlas.levels)
+        for number, cluster in enumerate(level.clusters)
+    ]
+    distances = atlas.levels[atlas.chosen].distances
+    a, b = np.triu_indices(len(distances), 1)
+    sampled = {
+        "cluster": np.repeat(np.arange(len(samples)), [len(sample) for sample in samples]),
+        names.name: names.iloc[np.concatenate(samples)].array,
+    }
+    return {
+        "clusters.csv": pd.DataFrame(described),
+        "cluster_distances.csv": pd.DataFrame({"a": a, "b": b, "distance": distances[a, b]}),
+        "samples.csv": pd.DataFrame(sampled),
+    }
+
+
+def style_tables(evolution: Evolution, names: pd.Series) -> Tables:
+    """List what could be computed of a study of styles."""
+    nothing, works = pd.DataFrame(), names.to_frame()
+    axes = evolution.coordinates.columns[: max(evolution.dimensions, 2)]
+    tables = {
+        "pairs.csv": evolution.pairs,
+        "groups.csv": evolution.groups,
+        "prototypes.csv": around(
+            evolution.states.reset_index(), evolution.prototypes[axes], nothing
+        ),
+        "attributions.csv": around(works, evolution.attributions, nothing),
+    }
+    if evolution.space != "all":  # there they are the features themselves
+        tables["coordinates.csv"] = around(works, evolution.coordinates[axes], nothing)
+    if evolution.validation:
+        confusion = evolution.validation.confusion
+        tables["confusion.csv"] = around(confusion.index.to_frame(name="group"), confusion, nothing)
+    if evolution.ordered:
+        tables |= {"moves.csv": evolution.moves, "triads.csv": evolution.triads}
+    return tables

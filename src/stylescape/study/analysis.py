@@ -1,0 +1,178 @@
+"""Everything in a run after extraction: from the store to the outputs."""
+
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from stylescape.core.arrays import BoolArray, FloatArray, IntArray
+from stylescape.core.options import Clustering, Picturing, Scaling
+from stylescape.report.content import Content, Pictures
+from stylescape.report.export import plain, write_parquet
+from stylescape.report.tables import Tables, around, cluster_tables, levels, places, style_tables
+from stylescape.space.duplicates import near_duplicates
+from stylescape.space.estimator import FeatureSpace
+from stylescape.store.database import Store
+from stylescape.store.results import encode
+from stylescape.study import portrait
+from stylescape.study.extraction import columns_of
+from stylescape.study.ingest import Collection
+from stylescape.study.mapping import draw_map
+from stylescape.study.plan import Plan
+from stylescape.study.publication import publish, summarise
+from stylescape.study.selection import among
+from stylescape.study.worker import keyed_families
+from stylescape.styles.evolution import Evolution
+from stylescape.styles.trace import MOST_GROUPS, trace
+
+
+@dataclass(frozen=True)
+class _Facts:
+    """What is known of the files, apart from their features."""
+
+    confounds: pd.DataFrame
+    monochrome: BoolArray
+    blank: BoolArray
+    originals: IntArray  # for each image, the first of its copies
+    duplicates: pd.DataFrame
+
+
+def analyse(store: Store, plan: Plan, found: Collection, folder: Path, fingerprint: str) -> None:
+    """Write a study's outputs into an empty folder, and its results into the store."""
+    measuring, settings = plan.job.settings, plan.settings
+    kept = plan.items["path"].isin(found.paths).to_numpy()
+    items, metadata = (part[kept].reset_index(drop=True) for part in (plan.items, plan.metadata))
+    keys, names = list(keyed_families(measuring)), [column.name for column in columns_of(measuring)]
+    features = pd.DataFrame(store.features(keys, found.images), columns=names, copy=False)
+    write_parquet(pd.concat([items["path"], features], axis=1), folder / "features.parquet")
+    if len(plan.columns) < len(names):
+        features = features[[column.name for column in plan.columns]]
+    values = features.to_numpy()
+    facts = _facts(store, found, items["path"])
+
+    evolution = _trace(plan, items, features, facts)
+    scaler = FeatureSpace(settings[Scaling].scaling).fit(features)
+    space = _placed(scaler, values)
+    mapped = draw_map(plan.som(), space, plan.columns, settings[Clustering], browse=True)
+    atlas = mapped.atlas
+    plan.notes.say(mapped.notes)
+
+    flags = pd.DataFrame({"monochrome": facts.monochrome, "blank": facts.blank})
+    first = pd.concat([items[["path", "group", "year"]], places(atlas)], axis=1)
+    tables: Tables = {
+        "images.csv": around(first, metadata, pd.concat([levels(atlas), flags], axis=1)),
+        "skipped.csv": pd.DataFrame(found.skipped, columns=["path", "reason"]),
+        "duplicates.csv": facts.duplicates,
+        **({"unmatched.csv": plan.unmatched} if len(plan.unmatched) else {}),
+        **cluster_tables(atlas, items["path"], mapped.samples),
+        **(style_tables(evolution, items["path"]) if evolution else {}),
+    }
+    pictures = _pictures(store, found.images, settings[Picturing].picture_size)
+    shown = metadata[plan.shown]
+    content = Content(
+        plan.title, items, shown, plan.columns, values, space, atlas, evolution, pictures
+    )
+    counts = {"images": len(items), "skipped": len(found.skipped), "copies": len(facts.duplicates)}
+    summary = summarise(settings, content, counts, plan.notes)
+    histograms = _histograms(store, found.images, items["group"]) if evolution else None
+    publish(folder, settings, content, tables, summary, mapped.som, histograms)
+
+    chosen = atlas.levels[atlas.chosen]
+    results: dict[str, Any] = {
+        "fingerprint": fingerprint,
+        "summary.json": summary,
+        "features.json": {
+            "measuring": asdict(measuring),
+            "keys": keys,
+            "thumbnail": portrait.thumbnail_key(settings[Picturing].picture_size),
+            "measured": names,
+            "studied": [asdict(column) for column in plan.columns],
+        },
+        "items.json": {name: items[name].tolist() for name in ("path", "group")},
+        "items.npz": {"images": found.images, "units": atlas.units, "blank": facts.blank},
+        "clusters.npz": {
+            "unit_labels": chosen.unit_labels,
+            "by_typicality": np.concatenate([cluster.members for cluster in chosen.clusters]),
+        },
+        "space.npz": {"rows": space},
+        "scaling.npz": scaler.model_.to_arrays(),
+        "map.npz": mapped.som.to_arrays(),
+        **{
+            name.replace(".csv", ".parquet"): pd.DataFrame({n: plain(c) for n, c in table.items()})
+            for name, table in tables.items()
+        },
+    }
+    if evolution and evolution.model:
+        results["styles.npz"] = evolution.model.to_arrays()
+    store.replace_results((name, encode(name, value)) for name, value in results.items())
+
+
+def _placed(scaler: FeatureSpace, values: FloatArray) -> FloatArray:
+    space = np.empty(values.shape, np.float32)
+    for start in range(0, len(values), 1 << 14):
+        block = slice(start, start + (1 << 14))
+        space[block] = scaler.model_.transform(values[block])
+    return space
+
+
+def _facts(store: Store, found: Collection, paths: pd.Series) -> _Facts:
+    width, height, monochrome, blank = store.matrix(portrait.FACTS, found.images).T
+    density = found.sizes / (width * height)
+    confounds = pd.DataFrame({"width": width, "height": height, "bytes_per_pixel": density})
+    # Equal files are copies even where fingerprints say nothing, as of a flat colour.
+    _, first, same = np.unique(found.images, return_index=True, return_inverse=True)
+    originals, distances = first[same], np.zeros(len(paths))
+    pairs, apart = near_duplicates(store.matrix(portrait.FINGERPRINT, found.images, np.uint8))
+    originals[pairs[:, 1]], distances[pairs[:, 1]] = pairs[:, 0], apart
+    copies = np.flatnonzero((originals != np.arange(len(paths))) & (blank == 0))
+    exact = found.images[copies] == found.images[originals[copies]]
+    duplicates = {
+        "path": paths.array[copies],
+        "copy_of": paths.array[originals[copies]],
+        "kind": np.where(exact, "exact", "near"),
+        "distance": distances[copies],
+    }
+    return _Facts(confounds, monochrome > 0, blank > 0, originals, pd.DataFrame(duplicates))
+
+
+def _trace(
+    plan: Plan, items: pd.DataFrame, features: pd.DataFrame, facts: _Facts
+) -> Evolution | None:
+    groups = items["group"]
+    if not 0 < (count := groups[groups != ""].nunique()) <= MOST_GROUPS:
+        cause = f"{count:,} groups are over the limit of {MOST_GROUPS:,}" if count else "No groups"
+        way = "Give each artist a sub-folder, or name a column with --metadata and --group."
+        plan.notes.say([f"{cause}, so there is no study of styles. {way}"])
+        return None
+    evolution = trace(
+        features,
+        groups,
+        years=items["year"] if items["year"].notna().any() else None,
+        order=among(plan.order, groups),
+        copies=facts.originals,
+        confounds=facts.confounds,
+        settings=plan.tracing,
+    )
+    plan.notes.say(evolution.notes)
+    return evolution
+
+
+def _histograms(store: Store, images: IntArray, groups: pd.Series) -> pd.DataFrame:
+    members = groups.groupby(groups).indices
+    means = {
+        group: store.matrix(portrait.HISTOGRAM, images[rows], "<f4").mean(axis=0, dtype=float)
+        for group, rows in members.items()
+        if group
+    }
+    return pd.DataFrame(means).T
+
+
+def _pictures(store: Store, images: IntArray, side: int) -> Pictures:
+    def picture(key: str, item: int) -> bytes:
+        return store.measure(key, images[item])
+
+    keys = portrait.thumbnail_key(side), portrait.preview_key(side)
+    return Pictures(*(partial(picture, key) for key in keys))

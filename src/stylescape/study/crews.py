@@ -1,0 +1,123 @@
+"""Who measures: worker processes on this machine, a Dask cluster, or the caller's executor."""
+
+import faulthandler
+import logging
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import loky
+from loky.backend import get_context
+
+from stylescape.core.errors import InputError
+from stylescape.core.kernels import announce_compiling, on_compile
+from stylescape.core.options import Working
+
+log = logging.getLogger("stylescape")
+
+WORKER_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    # glibc would hand each image's planes back to the system, and fault them in again.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
+    "PYTHONFAULTHANDLER": "",  # a crash is reported by the file's name, not by a stack
+}
+
+
+@dataclass(frozen=True)
+class Crew:
+    """An executor, and what scheduling must know of it."""
+
+    executor: Callable[[], Executor]  # a working one, also after a worker has died
+    size: Callable[[], int]  # how many batches it works on at once
+    deaths: tuple[type[Exception], ...] = ()  # what a future raises when its worker dies
+    tick: Callable[[], None] = lambda: None  # called while waiting
+
+
+@contextmanager
+def hire(working: Working, executor: Executor | None) -> Iterator[Crew]:
+    """Get the crew that the settings ask for."""
+    jobs = working.jobs or loky.cpu_count()
+    if executor is not None:
+        yield Crew(lambda: executor, lambda: jobs)
+    elif working.scheduler:
+        with _dask(working.scheduler) as crew:
+            yield crew
+    else:
+        with _local(jobs) as crew:
+            yield crew
+
+
+@contextmanager
+def _local(jobs: int) -> Iterator[Crew]:
+    compiling = _compiling_signal()
+
+    def pool() -> Any:
+        # Kept for a while, so that a notebook's next call finds its workers up.
+        return loky.get_reusable_executor(
+            jobs,
+            timeout=60,
+            initializer=_start_worker,
+            initargs=(os.getpid(), compiling),
+            env=WORKER_ENVIRONMENT,
+        )
+
+    def tick() -> None:
+        if compiling.is_set():
+            announce_compiling()
+
+    try:
+        yield Crew(pool, lambda: jobs, (BrokenExecutor,), tick)
+    except BaseException:
+        pool().shutdown(kill_workers=True)
+        raise
+
+
+@cache
+def _compiling_signal() -> Any:
+    return get_context("loky").Event()
+
+
+def _start_worker(parent: int, compiling: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    faulthandler.disable()
+    on_compile(compiling.set)
+    threading.Thread(target=_follow, args=(parent,), daemon=True).start()
+
+
+def _follow(parent: int) -> None:
+    """End this worker when its parent is killed."""
+    import psutil
+
+    while psutil.pid_exists(parent):
+        time.sleep(1)
+    os._exit(1)
+
+
+@contextmanager
+def _dask(address: str) -> Iterator[Crew]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise InputError('--scheduler needs Dask. In a clone: pip install ".[cluster]"') from None
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address}: {error}") from error
+    with client:
+        if not client.nthreads():
+            log.warning("Waiting for a worker to join the scheduler at %s.", address)
+            client.wait_for_workers(1)
+        executor = client.get_executor(pure=False)
+        # One more than its threads: batches take a while to travel.
+        yield Crew(lambda: executor, lambda: sum(client.nthreads().values()) + 1, (KilledWorker,))

@@ -1,0 +1,87 @@
+"""The commands that write one file."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PIL import Image
+
+from stylescape.core.errors import InputError
+from stylescape.core.options import Measuring
+from stylescape.features.catalog import SETS, families_of
+from stylescape.features.family import Planes
+from stylescape.images.decode import UnreadableImage, decode
+from stylescape.store.folder import replacing_file
+from stylescape.study.settings import PathLike, Settings
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+MAKER = {"Software": "stylescape inspect"}
+
+
+def write_features(images: PathLike, out: Path, **options: Any) -> "pd.DataFrame":
+    """Measure images into a CSV or Parquet file."""
+    from stylescape.report.export import write_csv, write_parquet
+    from stylescape.study.extraction import extract
+
+    writers = {".csv": write_csv, ".parquet": write_parquet}
+    if out.suffix.lower() not in writers:
+        raise InputError(f"{out}: name a file that ends in .csv or .parquet.")
+    _check_replaceable(out, _holds_features)
+    with replacing_file(out) as draft:
+        table = extract(images, **options)
+        writers[out.suffix.lower()](table.reset_index(), draft)
+    return table
+
+
+def inspect(image: PathLike, out: PathLike | None = None, **options: Any) -> "Figure":
+    """Draw every stage of one image's measurement, and save it as a PNG if ``out`` is given.
+
+    ``options`` are those of ``stylescape inspect``, as in ``frame="thesis", slic_k=20``.
+    """
+    from stylescape.report.figures.inspection import inspection_figure
+
+    measuring, image = Settings([Measuring], options)[Measuring], Path(image).expanduser()
+    if out is not None:
+        out = Path(out).expanduser()
+        if out.suffix.lower() != ".png":
+            raise InputError(f"{out}: name a file that ends in .png.")
+        _check_replaceable(out, _is_inspection)
+    try:
+        with image.open("rb") as file:
+            picture = decode(file)
+    except (UnreadableImage, OSError) as error:
+        raise InputError(f"{image}: {getattr(error, 'strerror', None) or error}.") from error
+    figure = inspection_figure(Planes(picture.rgb, picture.alpha, measuring), image.name)
+    if out is not None:
+        with replacing_file(out) as draft:
+            figure.savefig(draft, dpi=130, metadata=MAKER)
+    return figure
+
+
+def _check_replaceable(path: Path, is_ours: Any) -> None:
+    try:
+        free = not path.exists() or not path.stat().st_size or is_ours(path)
+    except (OSError, ValueError):
+        free = False
+    if not free:
+        raise InputError(f"{path}: already there, and not made by this command. Choose another -o.")
+
+
+def _holds_features(path: Path) -> bool:
+    """Tell whether a table has a path and our features, and nothing that a user added."""
+    import pandas as pd
+    from pyarrow.parquet import read_schema
+
+    is_csv = path.suffix.lower() == ".csv"
+    first, *names = pd.read_csv(path, nrows=0).columns if is_csv else read_schema(path).names
+    families = families_of([name for name in SETS if name != "neural"], Measuring())
+    known = {column.name for family in families for column in family.columns}
+    ours = all(name in known or name.startswith("neural_") for name in names)
+    return bool(first == "path" and names and ours)
+
+
+def _is_inspection(path: Path) -> bool:
+    with Image.open(path) as picture:
+        return MAKER.items() <= picture.info.items()

@@ -1,0 +1,68 @@
+"""From settings to a fitted map with its clusters."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.column import Column
+from stylescape.core.errors import InputError
+from stylescape.core.options import Clustering, Training
+from stylescape.som.atlas import Atlas
+from stylescape.som.clustering import WatershedClustering
+from stylescape.som.fitting import check_settings
+from stylescape.som.map import SelfOrganizingMap
+from stylescape.som.sampling import representative_sample
+from stylescape.som.survey import survey
+from stylescape.study.settings import Settings
+
+
+@dataclass(frozen=True)
+class Mapped:
+    """A fitted map, and what it shows."""
+
+    som: SelfOrganizingMap
+    atlas: Atlas
+    samples: list[IntArray]  # of each cluster of the chosen level
+    notes: list[str]
+
+
+def new_map(settings: Settings, items: int, features: int) -> SelfOrganizingMap:
+    """Make the map that the settings describe, and refuse those that cannot work."""
+    parameters, clusters = dict(vars(settings[Training])), settings[Clustering].clusters
+    start = parameters["init"]
+    if isinstance(start, Path) or (isinstance(start, str) and start not in ("pca", "random")):
+        if not Path(start).is_file():
+            raise InputError(f'--init takes pca, random or a saved map; "{start}" is no file.')
+        parameters["init"] = weights = SelfOrganizingMap.load(start).weights_
+        if weights.shape[2] != features:
+            raise InputError(f"{start}: a map of {weights.shape[2]} features, not {features}.")
+    if clusters and clusters > items:
+        raise InputError(f"--clusters {clusters} is more than the {items} items. Ask for fewer.")
+    som = SelfOrganizingMap(**parameters, random_state=settings[Clustering].seed)
+    check_settings(som)
+    return som
+
+
+def draw_map(
+    som: SelfOrganizingMap,
+    space: FloatArray,
+    columns: Sequence[Column],
+    wanted: Clustering,
+    *,
+    browse: bool = False,
+    weights: FloatArray | None = None,
+) -> Mapped:
+    """Train a map and find its clusters. With ``browse``, giant ones give way to their parts."""
+    if weights is not None:
+        som.fit(space, sample_weight=weights)
+    clustering = WatershedClustering(
+        wanted.clusters, som=som, method=wanted.method, random_state=wanted.seed
+    )
+    atlas = survey(clustering, space, columns, browse=browse)
+    samples = [
+        representative_sample(cluster.members, atlas.units, space, wanted.sample)
+        for cluster in atlas.levels[atlas.chosen].clusters
+    ]
+    missed = "The largest map allowed did not reach --tolerance. Raise it, or --max-units."
+    return Mapped(clustering.som_, atlas, samples, [] if clustering.som_.converged_ else [missed])

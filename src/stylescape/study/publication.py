@@ -1,0 +1,86 @@
+"""Writes the outputs that `run`, `cluster` and `evolve` have in common."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from stylescape.core.options import Clustering, Measuring, Tracing, Working
+from stylescape.report.content import Content
+from stylescape.report.explorer.site import write_explorer
+from stylescape.report.export import jsonable, write_csv, write_json
+from stylescape.report.figures.history import evolution_figures
+from stylescape.report.figures.look import save_figure
+from stylescape.report.figures.maps import map_figures
+from stylescape.report.methods import methods_paragraph
+from stylescape.report.mosaic import write_mosaic
+from stylescape.report.summary import map_summary, style_summary, versions
+from stylescape.report.tables import Tables
+from stylescape.som.map import SelfOrganizingMap
+from stylescape.study.settings import Settings
+
+
+def summarise(
+    settings: Settings, content: Content, counts: dict[str, int], notes: Iterable[str]
+) -> dict[str, Any]:
+    """Gather summary.json."""
+    items = content.items
+    published = [name for name in ("group", "date", "title", "link") if (items[name] != "").any()]
+    summary = {
+        "title": content.title,
+        "settings": settings.record(without=[Working]),
+        "versions": versions(),
+        "seed": settings[Clustering].seed if content.atlas else settings[Tracing].seed,
+        "counts": {**counts, "features": len(content.columns)},
+        "map": content.atlas and map_summary(content.atlas),
+        **(style_summary(content.evolution) if content.evolution else {}),
+        "published": ["path" if content.pictures else "name", *published, *content.shown.columns],
+        "notes": list(notes),
+    }
+    return dict(jsonable(summary))
+
+
+def publish(
+    folder: Path,
+    settings: Settings,
+    content: Content,
+    tables: Tables,
+    summary: dict[str, Any],
+    som: SelfOrganizingMap | None = None,
+    histograms: pd.DataFrame | None = None,
+) -> None:
+    """Write the tables, summary, methods, figures and page into an empty folder."""
+    for name, table in tables.items():
+        write_csv(table, folder / name)
+    write_json(summary, folder / "summary.json")
+    (folder / "methods.txt").write_text(_methods(settings, content, som) + "\n", encoding="utf-8")
+    (folder / "figures").mkdir()
+    labels = {column.name: column.label for column in content.columns}
+    figures = {}
+    if content.atlas and som:
+        som.save(folder / "map.npz")
+        figures |= map_figures(content.atlas, som.weights_, list(labels.values()))
+    if content.evolution:
+        features = pd.DataFrame(content.features, columns=list(labels), copy=False)
+        figures |= evolution_figures(content.evolution, features, labels, histograms)
+    for name, figure in figures.items():
+        save_figure(figure, folder / "figures" / name)
+    if content.atlas and content.pictures:
+        write_mosaic(folder / "figures" / "mosaic.png", content.atlas, content.pictures)
+    (folder / "explorer").mkdir()
+    write_explorer(folder / "explorer", content)
+
+
+def _methods(settings: Settings, content: Content, som: SelfOrganizingMap | None) -> str:
+    measuring = settings[Measuring] if content.pictures else None
+    return methods_paragraph(
+        measuring=measuring,
+        sets=measuring.features if measuring else (),
+        items=len(content.items),
+        columns=len(content.columns),
+        som=som.get_params() if som else None,
+        atlas=content.atlas,
+        evolution=content.evolution,
+        tracing=settings[Tracing] if content.evolution else Tracing(),
+    )

@@ -1,0 +1,111 @@
+"""The main job: a folder of images becomes a study."""
+
+import hashlib
+import json
+import logging
+from concurrent.futures import Executor
+from dataclasses import replace
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from stylescape.core.errors import InputError
+from stylescape.core.options import RUN, Finding, Picturing, Training, Working
+from stylescape.store.database import STORE_NAME, open_store
+from stylescape.store.folder import claim
+from stylescape.store.manifest import MANIFEST_NAME
+from stylescape.study.extraction import images_in, new_job, report_skips
+from stylescape.study.ingest import Collection, ingest
+from stylescape.study.outputs import OUTPUTS
+from stylescape.study.plan import Plan, make_plan
+from stylescape.study.settings import PathLike, Settings
+from stylescape.study.study import Study
+
+log = logging.getLogger("stylescape")
+
+
+def run(
+    images: PathLike, out: PathLike, *, executor: Executor | None = None, **options: Any
+) -> Study:
+    """Measure a folder of images, map and cluster them, trace their styles and write the page.
+
+    A second run into the same folder measures only what has changed.
+
+    Parameters
+    ----------
+    images : the folder to read
+    out : the folder to write
+    executor : any ``concurrent.futures.Executor``, in place of local worker processes
+    options : those of ``stylescape run``, as in ``metadata="works.csv", clusters=12``
+    """
+    settings = Settings(RUN, options)
+    images, out = Path(images).expanduser(), Path(out).expanduser()
+    _check_apart(images.resolve(), out.resolve())
+    job = new_job(settings, settings[Picturing].picture_size)
+    paths, unreadable = images_in(images, settings[Finding], out)
+    if not paths:
+        report_skips(unreadable, 0)
+    plan = make_plan(settings, job, images.resolve().name, paths)
+    with claim(out, "run", OUTPUTS["run"]) as folder, open_store(out, create=True) as store:
+        found = ingest(store, images, plan.items["path"].tolist(), job, settings[Working], executor)
+        found = replace(found, skipped=sorted(unreadable + found.skipped))
+        report_skips(found.skipped, len(found.paths))
+        log.info("Measured %d new or changed files, of %d.", found.decoded, len(plan.items))
+        fingerprint = _fingerprint(plan, found)
+        if not (
+            folder.is_current(fingerprint) and store.result("fingerprint") == fingerprint.encode()
+        ):
+            from stylescape.study.analysis import analyse
+
+            with folder.replacing(fingerprint) as new:
+                analyse(store, plan, found, new, fingerprint)
+    return Study(out)
+
+
+def run_demo(out: PathLike = "demo-study", **options: Any) -> Study:
+    """Paint a small dated collection of invented styles into ``out/paintings``, and run on it."""
+    from stylescape.demo.collection import paint_collection
+
+    out = Path(out).expanduser()
+    paintings = out / "paintings"
+    with claim(out, "run", OUTPUTS["run"]):
+        pass  # an unusable folder is refused before anything is painted
+    with claim(paintings, "demo", ()) as folder:
+        if not folder.is_current(_code_digest()):
+            log.info("Painting the collection.")
+            with folder.replacing(_code_digest()) as new:
+                paint_collection(new)
+    defaults = {"metadata": paintings / "works.csv", "title": "Nine invented styles"}
+    return run(paintings, out, **defaults | options)
+
+
+def _check_apart(images: Path, out: Path) -> None:
+    """Refuse an output folder that would mix with the user's images."""
+    if out == images or any(images.is_relative_to(out / entry) for entry in OUTPUTS["run"]):
+        raise InputError(f"{out}: the results would land among the images. Choose another -o.")
+    ours = (out / MANIFEST_NAME).exists() or (out / STORE_NAME).exists()
+    if out.is_relative_to(images) and out.is_dir() and not ours and any(out.glob("[!.]*")):
+        raise InputError(f"{out}: a folder of the collection. Name a new or empty one with -o.")
+
+
+def _fingerprint(plan: Plan, found: Collection) -> str:
+    """Sum up everything that the outputs depend on."""
+    digest = hashlib.sha256(_code_digest().encode())
+    facts = plan.settings.record(without=[Working]), plan.job.keys(), plan.title, plan.notes
+    digest.update(json.dumps([facts, found.paths, found.skipped], default=str).encode())
+    digest.update(found.images.tobytes())
+    for table in (plan.items, plan.metadata.reset_index(), plan.unmatched):
+        digest.update(repr(list(table.columns)).encode())
+        digest.update(pd.util.hash_pandas_object(table.astype("string")).to_numpy().tobytes())
+    if plan.settings[Training].init is not None and hasattr(plan.som().init, "tobytes"):
+        digest.update(plan.som().init.tobytes())
+    return digest.hexdigest()
+
+
+def _code_digest() -> str:
+    """Sum up the program itself: between releases it changes under one version number."""
+    sources = sorted(Path(str(files("stylescape"))).rglob("*"))
+    kept = (path for path in sources if path.suffix in (".py", ".js", ".css", ".html"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in kept)).hexdigest()

@@ -1,0 +1,77 @@
+"""Applies what the user chose: rows, features, groups, and columns to publish."""
+
+import pandas as pd
+
+from stylescape.core.errors import InputError
+from stylescape.core.options import Grouping, Names, Selecting, Tracing
+from stylescape.tables.columns import find_column, find_columns
+from stylescape.tables.groups import match_order, year_spans
+from stylescape.tables.read import read_table
+from stylescape.tables.text import listed, words
+
+
+def as_table(source: object) -> pd.DataFrame:
+    """Read a file, or take a caller's table with any named index as columns."""
+    if not isinstance(source, pd.DataFrame):
+        return read_table(str(source))
+    named = any(name is not None and name not in source.columns for name in source.index.names)
+    table = source.reset_index(drop=not named and pd.api.types.is_integer_dtype(source.index))
+    return table.set_axis([str(name) for name in table.columns], axis=1)
+
+
+def in_families(columns: list[str], families: Names) -> list[str]:
+    """Keep the columns of some families: those whose names begin with a family's."""
+    if not families:
+        return columns
+    kept = set()
+    for family in families:
+        found = {name for name in columns if f"{words(name)} ".startswith(f"{words(family)} ")}
+        if not found:
+            known = dict.fromkeys(words(name).partition(" ")[0] for name in columns)
+            raise InputError(f'--families: no family "{family}" (found: {listed(known, 30)}).')
+        kept |= found
+    return [name for name in columns if name in kept]
+
+
+def chosen_features(columns: list[str], selecting: Selecting) -> list[str]:
+    """Apply --columns, --ignore and --families to the features of images."""
+    header = _header(columns)
+    kept = set(find_columns(header, selecting.columns, "--columns") or columns)
+    kept -= set(find_columns(header, selecting.ignore, "--ignore"))
+    if not kept:
+        raise InputError("--ignore leaves no feature.")
+    return in_families([name for name in columns if name in kept], selecting.families)
+
+
+def resolved(tracing: Tracing, columns: list[str]) -> Tracing:
+    """Give the features of --pair their exact names."""
+    if tracing.pair is None:
+        return tracing
+    a, b = (find_column(_header(columns), name, "--pair") for name in tracing.pair)
+    return Tracing(**vars(tracing) | {"pair": (a, b), "space": tracing.space or "pair"})
+
+
+def _header(columns: list[str]) -> pd.DataFrame:
+    header = pd.DataFrame(columns=columns)
+    header.attrs["name"] = "The features"
+    return header
+
+
+def regrouped(items: pd.DataFrame, grouping: Grouping) -> pd.DataFrame:
+    """Under --span, make each item's group the span of years that it falls in."""
+    if not grouping.span:
+        return items
+    if items["year"].isna().all():
+        raise InputError("--span needs dates. Name their column with --date.")
+    return items.assign(group=year_spans(items["year"], grouping.span))
+
+
+def order_of(grouping: Grouping, groups: pd.Series) -> list[str] | None:
+    """Give the exact names of the groups of --order."""
+    return match_order(grouping.order, groups) if grouping.order else None
+
+
+def among(order: list[str] | None, groups: pd.Series) -> list[str] | None:
+    """Drop from an order the groups that have no work left."""
+    present = set(groups.unique())
+    return order and [group for group in order if group in present]

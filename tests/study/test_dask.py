@@ -1,0 +1,74 @@
+"""Extraction on a real scheduler and two workers, on loopback."""
+
+import json
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+
+import pandas as pd
+import psutil
+import pytest
+from commands import draw_collection, wait_for
+
+import stylescape
+
+pytest.importorskip("distributed")
+
+HIDE_IMAGES = """
+import pathlib
+real = pathlib.Path.open
+pathlib.Path.open = lambda path, *a, **k: real(
+    path.with_suffix(".absent") if path.suffix == ".png" else path, *a, **k
+)
+"""
+OTHER_VERSION = "import stylescape.core.version as v; v.__version__ = '0.0.1'"
+
+
+@contextmanager
+def dask(shell, workers=2, preload="pass", **variables):
+    def start(*words):
+        command = [sys.executable, "-m", "dask", *words, "--host", "127.0.0.1", "--no-dashboard"]
+        process = subprocess.Popen(
+            [*command, "--scheduler-file", str(file), "--dashboard-address", "127.0.0.1:0"],
+            env=shell.environment | variables,
+            cwd=shell.folder,
+            stderr=subprocess.DEVNULL,
+        )
+        stack.callback(process.wait)
+        stack.callback(process.kill)
+
+    file, script = shell.folder / "scheduler.json", shell.folder / "preload.py"
+    script.write_text(preload)
+    with ExitStack() as stack:
+        start("scheduler", "--port", "0")
+        wait_for(lambda: file.exists() and file.read_text().endswith("}"))
+        for _ in range(workers):
+            start("worker", "--nthreads", "1", "--no-nanny", "--preload", str(script))
+        yield json.loads(file.read_text())["address"]
+
+
+def test_dask_gives_the_local_features_though_a_worker_is_killed(shell, tmp_path):
+    images = draw_collection(tmp_path / "images", 20)
+    local = stylescape.extract(images)
+
+    def decoders():
+        return {int(line.split()[1]) for line in shell.log.read_text().splitlines()}
+
+    with dask(shell, DELAY="0.1") as address:
+        process = shell.start("features", "images", "-o", "f.parquet", "--scheduler", address)
+        wait_for(lambda: len(decoders()) == 2)
+        psutil.Process(decoders().pop()).kill()
+        assert process.wait(300) == 0, process.stderr.read()
+        process.communicate()
+    remote = pd.read_parquet(tmp_path / "f.parquet").set_index("path")
+    assert len(shell.decoded()) > len(local)  # the dead worker's batch was measured again
+    pd.testing.assert_frame_equal(remote, local, check_exact=True)
+
+
+@pytest.mark.parametrize(
+    ("preload", "message"), [(HIDE_IMAGES, "cannot see"), (OTHER_VERSION, "another version")]
+)
+def test_an_unfit_worker_is_named_as_the_cause(shell, images, preload, message):
+    with dask(shell, 1, preload) as address:
+        _, err = shell("run", "images", "-o", "out", "--scheduler", address, status=2)
+    assert message in err

@@ -1,0 +1,75 @@
+"""`cluster` and `evolve` on tables."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+import stylescape
+from stylescape import InputError
+
+
+@pytest.fixture
+def table():
+    random, kinds = np.random.default_rng(0), np.repeat([2, 0, 1], 60)
+    points = np.array([[0, 0], [12, 0], [0, 12]])[kinds] + random.normal(size=(180, 2))
+    return pd.DataFrame(
+        {
+            "id": [f"{number:04}" for number in range(180)],
+            "school": np.array(["North", "South", "West"])[kinds],
+            "year": 1600 + 100 * kinds + random.integers(50, size=180),
+            "x": points[:, 0],
+            "y": points[:, 1] * 1e-4,
+        }
+    )
+
+
+def test_cluster_standardises_and_keeps_the_users_cells(shell, table, tmp_path):
+    table.to_csv(tmp_path / "t.csv", sep=";", decimal=",", index=False)
+    shell("cluster", "t.csv", "-o", "out")
+    rows = pd.read_csv(tmp_path / "out/rows.csv", dtype={"id": str})
+    assert list(rows)[:8] == [*table, "row", "column", "cluster"]
+    assert rows["id"].tolist() == table["id"].tolist()
+    assert adjusted_rand_score(rows["school"], rows["cluster"]) == 1
+    assert (tmp_path / "out/explorer/index.html").exists()
+    assert stylescape.cluster(table, standardize=False)["cluster"].nunique() == 2
+
+    online = ("--rule", "online", "--init", "out/map.npz", "--epochs", 2, "--clusters", 5)
+    shell("cluster", "t.csv", "-o", "again", *online)
+    assert pd.read_csv(tmp_path / "again/rows.csv")["cluster"].nunique() == 5
+    assert (
+        "stylescape cluster" in shell("evolve", "t.csv", "-o", "out", "--group=school", status=2)[1]
+    )
+
+
+def test_cluster_keeps_a_frames_index_and_takes_weights(table):
+    table.index = table.index[::-1]
+    result = stylescape.cluster(table.assign(count=2), weights="count", where="school!=South")
+    pd.testing.assert_series_equal(result["x"], table.query("school != 'South'")["x"])
+    assert result["cluster"].nunique() == 2
+    with pytest.raises(InputError, match="0 or more"):
+        stylescape.cluster(table, weights="x")
+
+
+def test_groups_go_by_rows_dates_order_or_spans(table):
+    def history(**options):
+        return stylescape.evolution(table, **options).prototypes.index.tolist()
+
+    assert history(group="School") == ["West", "North", "South"]
+    assert "row order" in " ".join(stylescape.evolution(table, "school").notes)
+    assert history(group="school", date="year") == ["North", "South", "West"]
+    assert history(group="school", order="south,west,north") == ["South", "West", "North"]
+    assert history(date="year", span=100, where="year>=1700") == ["1700–1799", "1800–1899"]
+    with pytest.raises(InputError, match="--group"):
+        stylescape.evolution(table)
+
+
+@pytest.mark.parametrize("field", ["composers", "philosophers"])
+def test_evolve_gives_the_published_indices(shell, data, tmp_path, field):
+    settings = ("--group", "name", "--space", "all", "--no-standardize", "--average", "published")
+    shell("evolve", data / f"tables/{field}_scaled.csv", "-o", "out", *settings)
+    moves, triads = (pd.read_csv(tmp_path / f"out/{name}.csv") for name in ("moves", "triads"))
+    published = pd.read_csv(data / f"tables/{field}_published_W_s.csv")
+    np.testing.assert_allclose(moves[["opposition", "innovation"]], published[["W", "s"]], 0, 1e-3)
+    published = pd.read_csv(data / f"tables/{field}_published_d.csv")
+    np.testing.assert_allclose(triads["counter_dialectics"], published["d"], 0, 1e-3)
