@@ -1,0 +1,84 @@
+"""Colour in CIELAB: chroma, variety, and how colour follows light."""
+
+import cv2
+import numpy as np
+
+from stylescape.core.column import Column
+from stylescape.features.family import Family, Planes
+from stylescape.features.style.canvas import lab
+from stylescape.features.style.summaries import correlation, entropy, percentiles
+
+ZONES = {"shadows": "darkest 30%", "midtones": "middle 55%", "lights": "lightest 15%"}
+
+# fmt: off
+COLUMNS = [
+    Column("colour_chroma_mean", "Mean chroma", "C*", "Distance from grey.",
+           "vivid colour", "muted colour"),
+    Column("colour_chroma_spread", "Spread of chroma", "C*", "Its standard deviation.",
+           "vivid beside grey", "colour of even strength"),
+    Column("colour_chroma_low", "Dullest colour", "C*", "The 10th percentile of chroma.",
+           "colour everywhere", "neutral greys"),
+    Column("colour_chroma_high", "Strongest colour", "C*", "The 99th percentile of chroma.",
+           "accents of pure colour", "no pure colour"),
+    Column("colour_saturation", "Mean saturation", "", "Chroma over (lightness + 10).",
+           "deep, rich colour", "chalky colour"),
+    Column("colour_red_green_spread", "Red–green spread", "a*", "Standard deviation of a*.",
+           "red against green", ""),
+    Column("colour_yellow_blue_spread", "Yellow–blue spread", "b*", "Standard deviation of b*.",
+           "yellow against blue", ""),
+    Column("colour_red_with_yellow", "Red with yellow", "r", "Correlation of a* and b*.",
+           "a scale from grey to orange", "a scale from green to violet"),
+    Column("colour_light_with_red", "Light with red", "r", "Correlation of L* and a*.",
+           "reds lighter than the rest", "reds darker than the rest"),
+    Column("colour_light_with_yellow", "Light with yellow", "r", "Correlation of L* and b*.",
+           "light that turns golden", "light that turns cool"),
+    Column("colour_light_with_chroma", "Light with chroma", "r", "Correlation of L* and chroma.",
+           "colour in the lights", "colour in the darks"),
+    Column("colour_palette_entropy", "Palette entropy", "bits",
+           "How evenly the cells of an 8×16×16 CIELAB grid are used.",
+           "a wide palette", "a narrow palette"),
+    Column("colour_palette_ground", "Share of the commonest colour", "share",
+           "Area in the fullest cell of that grid.", "one dominant colour", "no dominant colour"),
+    Column("colour_hue_entropy", "Hue entropy", "bits",
+           "How evenly 36 hues are used, weighted by chroma.", "many hues", "nearly one hue"),
+    Column("colour_hue_unity", "Unity of hue", "",
+           "Length of the mean colour over the mean chroma; 0 where complementaries balance.",
+           "one colour cast", "complementary colours"),
+    *(Column(f"colour_{zone}_{name}", f"{name.capitalize()} of the {zone}", unit,
+             f"Mean {unit} in the {part} of the work.", f"{high} {zone}", low and f"{low} {zone}")
+      for zone, part in ZONES.items()
+      for name, unit, high, low in [("redness", "a*", "reddish", "greenish"),
+                                    ("yellowness", "b*", "golden", "bluish"),
+                                    ("chroma", "C*", "coloured", "grey")]),
+]
+# fmt: on
+
+
+def measure(image: Planes) -> list[float]:
+    """Measure COLUMNS."""
+    planes = lab(image)
+    light, red, yellow = planes.reshape(3, -1)
+    chroma, angle = (x.ravel() for x in cv2.cartToPolar(*planes[1:], angleInDegrees=True))
+    grid = [0, 100.1, -100, 108, -100, 108]
+    palette = cv2.calcHist(list(planes), [0, 1, 2], None, [8, 16, 16], grid)
+    dark, bright = percentiles(light, [30, 85])
+    zones = np.array([light <= dark, (light >= dark) & (light <= bright), light >= bright], "f4")
+    by_zone = zones @ np.array([red, yellow, chroma]).T / zones.sum(axis=1, keepdims=True)
+    return [
+        chroma.mean(),
+        chroma.std(),
+        *percentiles(chroma, [10, 99]),
+        np.mean(chroma / (light + 10)),
+        red.std(),
+        yellow.std(),
+        correlation(red, yellow),
+        *(correlation(light, other) for other in (red, yellow, chroma)),
+        entropy(palette),
+        palette.max() / light.size,
+        entropy(np.bincount((angle * 0.0999).astype(np.intp), chroma)),
+        np.hypot(red.mean(), yellow.mean()) / (chroma.mean() + 0.1),
+        *by_zone.ravel(),
+    ]
+
+
+FAMILY = Family("colour", COLUMNS, measure)

@@ -1,0 +1,62 @@
+"""Composition: where light, colour and detail lie, and how symmetric they are."""
+
+import cv2
+import numpy as np
+
+from stylescape.core.column import Column
+from stylescape.features.family import Family, Planes
+from stylescape.features.style.canvas import lab, slopes
+from stylescape.features.style.summaries import correlation
+
+GRID = 16
+SUBJECTS = ("light", "red", "yellow", "detail")
+
+# fmt: off
+KINDS = [
+    Column("right", "{} to the right", "r", "Correlation of {} with nearness to the right edge.",
+           "{} on the right", "{} on the left"),
+    Column("high", "{} at the top", "r", "Correlation of {} with height.",
+           "{} at the top", "{} at the bottom"),
+    Column("central", "{} on the central axis", "r",
+           "Correlation of {} with nearness to the vertical midline.",
+           "{} in the centre", "{} at the sides"),
+    Column("midway", "{} at mid-height", "r",
+           "Correlation of {} with nearness to the horizontal midline.",
+           "{} at mid-height", "{} at top and bottom"),
+    Column("symmetry", "{}: left–right symmetry", "r", "Correlation of {} with its mirror image.",
+           "symmetric {}", "lopsided {}"),
+    Column("reflection", "{}: top–bottom symmetry", "r", "Correlation of {} with itself upturned.",
+           "{} balanced above and below"),
+    Column("upright", "{} in upright bands", "",
+           "How much better {} agrees with the cell above than with the cell beside.",
+           "upright bands of {}", "level bands of {}"),
+]
+COLUMNS = [
+    *(Column(f"composition_{subject}_{kind.name}", kind.label.format(subject.capitalize()),
+             kind.unit, *(text.format(subject) for text in (kind.meaning, kind.high, kind.low)))
+      for subject in SUBJECTS for kind in KINDS),
+    Column("composition_focus", "Concentration of detail", "",
+           "Deviation of detail among 16×16 cells, over its mean.",
+           "a few focal points", "an all-over composition"),
+    Column("composition_aspect", "Aspect", "log", "Width over height.",
+           "a wide format", "an upright format"),
+]
+# fmt: on
+
+_Y, _X = np.meshgrid(*[np.linspace(-1, 1, GRID, dtype=np.float32)] * 2, indexing="ij")
+_LAYOUTS = [_X, -_Y, -(_X**2), -(_Y**2)]
+
+
+def measure(image: Planes) -> list[float]:
+    """Measure COLUMNS, on L*, a*, b* and edge strength averaged in a grid of cells."""
+    planes = [*lab(image), slopes(image)[1].size]
+    grids = [cv2.resize(values, (GRID, GRID), interpolation=cv2.INTER_AREA) for values in planes]
+    values = []
+    for grid in grids:
+        values += [correlation(grid, other) for other in [*_LAYOUTS, grid[:, ::-1], grid[::-1]]]
+        values += [correlation(grid[1:], grid[:-1]) - correlation(grid[:, 1:], grid[:, :-1])]
+    height, width = planes[0].shape
+    return [*values, grids[-1].std() / (grids[-1].mean() + 0.05), np.log(width / height)]
+
+
+FAMILY = Family("composition", COLUMNS, measure)

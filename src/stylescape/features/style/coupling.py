@@ -1,0 +1,69 @@
+"""What goes with what across the surface: light, colour, detail and kinds of mark.
+
+Each value is an entry of the logarithm of the maps' correlation matrix, after the region
+covariance of Tuzel, Porikli and Meer (ECCV 2006). It reads as a correlation with the other maps
+allowed for.
+"""
+
+from itertools import combinations
+
+import cv2
+import numpy as np
+
+from stylescape.core.arrays import FloatArray
+from stylescape.core.column import Column
+from stylescape.features.family import Family, Planes
+from stylescape.features.style.canvas import SCALES, lab
+from stylescape.features.style.relief import derivatives
+from stylescape.features.style.summaries import FLAT
+
+COLOURS = ("light", "red", "yellow")
+MAPS = (
+    *COLOURS,
+    "red detail",
+    "yellow detail",
+    *(f"{scale} detail" for scale in SCALES[:4]),
+    *(f"{scale} {mark}" for scale in SCALES[:2] for mark in ("highlights", "edges")),
+)
+RIDGE = 0.02  # keeps the logarithm finite where maps are flat or equal
+
+COLUMNS = [
+    Column(
+        f"coupling_{one}_with_{other}".replace(" ", "_"),
+        f"{one.capitalize()} with {other}",
+        "",
+        f"How far {one} and {other} fall in the same places, with the other maps allowed for.",
+        f"{other} in the {one} areas" if one in COLOURS and other not in MAPS[:5] else "",
+    )
+    for one, other in combinations(MAPS, 2)
+]
+
+
+def measure(image: Planes) -> FloatArray:
+    """Measure COLUMNS."""
+    maps = np.array([values.ravel() for values in _maps(image)])
+    maps -= maps.mean(axis=1, keepdims=True)
+    covariance = (maps @ maps.T).astype(np.float64) / maps.shape[1]
+    spreads = np.sqrt(covariance.diagonal() + FLAT)
+    values, vectors = np.linalg.eigh(covariance / np.outer(spreads, spreads))
+    logarithm = (vectors * np.log(values + RIDGE)) @ vectors.T
+    return np.asarray(logarithm[np.triu_indices(len(MAPS), 1)])
+
+
+def _maps(image: Planes) -> list[FloatArray]:
+    """Give MAPS at the medium scale."""
+    light, red, yellow = lab(image)
+    tints = [cv2.absdiff(axis, cv2.blur(axis, (5, 5))) for axis in (red, yellow)]
+    details, marks = [], []
+    for x, y, xx, yy, xy in derivatives(image):
+        slope, hollow = cv2.magnitude(x, y), xx + yy
+        detail = 2 * slope + np.abs(hollow) + cv2.magnitude(xx - yy, 2 * xy) + np.float32(0.3)
+        details.append(np.log(detail))
+        marks += [-hollow / detail, slope / detail]
+    tints = [np.log(cv2.blur(tint, (3, 3)) + np.float32(0.1)) for tint in tints]
+    maps = [np.log(light + np.float32(5)), red, yellow, *tints, *details, *marks[:4]]
+    size = details[2].shape[::-1]
+    return [cv2.resize(values, size, interpolation=cv2.INTER_AREA) for values in maps]
+
+
+FAMILY = Family("coupling", COLUMNS, measure)

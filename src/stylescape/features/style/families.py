@@ -1,0 +1,17 @@
+"""The set ``style``."""
+
+from importlib import import_module
+
+from stylescape.core.options import Measuring
+from stylescape.features.family import Family
+
+# Each is a module of this package with a FAMILY.
+NAMES = (
+    "tone", "colour", "palette", "contrast", "edges", "strokes", "contours", "boundaries",
+    "relief", "patterns", "order", "composition", "coupling",
+)  # fmt: skip
+
+
+def families(settings: Measuring) -> list[Family]:
+    """List the families of the set. No setting changes them: they see the whole work."""
+    return [import_module(f"{__package__}.{name}").FAMILY for name in NAMES]

@@ -1,0 +1,56 @@
+"""Local binary patterns, uniform and free of rotation (Ojala, Pietikäinen and Mäenpää, 2002)."""
+
+import numpy as np
+
+from stylescape.core.arrays import ByteArray, FloatArray
+from stylescape.core.column import Column
+from stylescape.features.family import Family, Planes
+from stylescape.features.style.canvas import SCALES, at_scales, greys
+from stylescape.features.style.summaries import code_shares
+
+RING = [(0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0)]
+# By how many neighbours, all in one arc, are at least as light as the pixel.
+ARCS = [
+    "light specks", "light line ends", "light points", "light corners", "even edges",
+    "dark corners", "dark points", "dark line ends", "flats or dark specks",
+]  # fmt: skip
+
+KINDS = [
+    Column(
+        name.replace(" ", "_"),
+        name.capitalize(),
+        "share",
+        f"Pixels with one arc of {count} of their 8 neighbours at least as light",
+        "many {} " + name,
+    )
+    for count, name in enumerate(ARCS)
+] + [
+    Column(
+        "irregular",
+        "Irregular patterns",
+        "share",
+        "Pixels whose lighter neighbours form several arcs",
+        "{} grain",
+        "little {} grain",
+    )
+]
+
+_CODES = np.arange(256, dtype=np.uint8)
+_CHANGES = np.bitwise_count(_CODES ^ (_CODES << 1 | _CODES >> 7))
+_KIND_OF_CODE = np.where(_CHANGES <= 2, np.bitwise_count(_CODES), len(ARCS))
+
+
+def pattern_shares(grey: ByteArray) -> FloatArray:
+    """Give the share of each of KINDS among the pixels that have eight neighbours."""
+    centre = grey[1:-1, 1:-1]
+    height, width = centre.shape
+    lighter = [grey[y : y + height, x : x + width] >= centre for y, x in RING]
+    return np.bincount(_KIND_OF_CODE, code_shares(lighter)).astype(np.float64)
+
+
+def measure(image: Planes) -> FloatArray:
+    """Measure KINDS at three scales."""
+    return np.concatenate([pattern_shares(grey) for grey in greys(image)])
+
+
+FAMILY = Family("patterns", at_scales("patterns", KINDS, SCALES[:3]), measure)

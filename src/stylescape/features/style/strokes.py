@@ -1,0 +1,79 @@
+"""Stroke coherence: how far neighbouring marks run the same way (the structure tensor)."""
+
+import cv2
+import numpy as np
+
+from stylescape.core.arrays import FloatArray
+from stylescape.core.column import Column
+from stylescape.features.family import Family, Planes
+from stylescape.features.style.canvas import SCALES, at_scales, pyramid, slope_of, tones
+from stylescape.features.style.summaries import mean, mean_product, percentiles, ratio
+
+# fmt: off
+KINDS = [
+    Column("strength", "Strength of the strokes", "log",
+           "Mean slope of log tone, which counts marks in the shadows fully",
+           "bold {} marks", "smooth handling"),
+    Column("upright", "Upright strokes", "",
+           "From −1 for horizontal marks to 1 for vertical, faint and strong alike",
+           "upright strokes", "level strokes"),
+    Column("slant", "Slant of the strokes", "",
+           "From −1 for marks that fall to the right to 1 for those that rise",
+           "strokes that rise to the right", "strokes that fall to the right"),
+    Column("square", "Squareness of the strokes", "",
+           "From −1 for diagonal marks to 1 for those square to the frame",
+           "marks square to the frame", "strong diagonals"),
+    Column("ground", "Coherence in quiet passages", "",
+           "Agreement in direction of neighbouring pixels, in the quietest 40% of the work",
+           "a streaked ground", "a ground without direction"),
+    Column("body", "Coherence in middling passages", "",
+           "Agreement in direction of neighbouring pixels, in the next 40%",
+           "directed {} strokes", "mottled {} texture"),
+    Column("accents", "Coherence in strong passages", "",
+           "Agreement in direction of neighbouring pixels, in the strongest 5%",
+           "clean {} lines", "broken {} accents"),
+    Column("flow", "Flow of the strokes", "",
+           "Share of that agreement which lasts over four times the distance",
+           "long parallel strokes", "short, turning strokes"),
+    Column("crossing", "Right-angled strokes", "",
+           "Share of that agreement which lasts if strokes at right angles count as agreeing",
+           "straight and right-angled strokes", "curling strokes"),
+]
+# fmt: on
+
+
+def measure(image: Planes) -> list[float]:
+    """Measure KINDS at three scales."""
+    return [value for level in tones(image)[:3] for value in _strokes(level)]
+
+
+def _strokes(tone: FloatArray) -> list[float]:
+    dx, dy, size = slope_of(np.log(tone + np.float32(3)))
+    size += np.float32(0.0015)
+    cosine, sine = _doubled(dx / size, dy / size)
+    squareness = mean_product(cosine, cosine) - mean_product(sine, sine)
+    overall = [np.log(mean(size)), mean(cosine), mean(sine), squareness]
+
+    cosine, sine, strength = (cv2.pyrDown(values) for values in (cosine, sine, size))
+    coherence = cv2.magnitude(cosine, sine)
+    quiet, middling, strong = percentiles(strength[::2], [40, 80, 95])
+    passages = [strength <= quiet, (strength >= quiet) & (strength <= middling), strength >= strong]
+    by_passage = [cv2.mean(coherence, passage.view(np.uint8))[0] for passage in passages]
+
+    root = np.sqrt(strength)
+    agreement = mean_product(coherence, root)
+    weighted = cosine * root, sine * root
+    squared = [values * root / (coherence + np.float32(1e-3)) for values in _doubled(cosine, sine)]
+    lasting = [
+        ratio(mean(cv2.magnitude(pyramid(x, 3)[-1], pyramid(y, 3)[-1])), agreement)
+        for x, y in (weighted, squared)
+    ]
+    return [*overall, *by_passage, *lasting]
+
+
+def _doubled(x: FloatArray, y: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """Square x + iy, so that opposite directions add up instead of cancelling."""
+    return x * x - y * y, 2 * x * y
+
+
+FAMILY = Family("strokes", at_scales("strokes", KINDS, SCALES[:3]), measure)
