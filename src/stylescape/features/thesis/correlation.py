@@ -9,7 +9,7 @@ STEPS = 16  # between tests of convergence
 RESIDUAL = 1e-6  # bounds the error, which is in practice nearer its square
 EXHAUSTED = 1e-10  # a new direction this short is rounding error: there are no more
 
-# Texture seldom gives this start no part in an eigenvector, as it could a plain ramp.
+# The vector sought is usually near a ramp; the scatter gives every other a part as well.
 _START = np.linspace(-1, 1, 256) + np.sin(np.arange(256) ** 2) / 10
 
 
@@ -36,9 +36,8 @@ def maximal_correlation(pairs: FloatArray) -> float:
     while True:
         stop = min(done + STEPS, size)
         done = _extend(pairs, 1 / root, basis, diagonal, beside, scaled, done, stop)
-        values, vectors = np.linalg.eigh(
-            np.diag(diagonal[1:done]) + np.diag(beside[1 : done - 1], -1)
-        )
+        lower_half = np.diag(diagonal[1:done]) + np.diag(beside[1 : done - 1], -1)
+        values, vectors = np.linalg.eigh(lower_half)
         largest = np.abs(values).argmax()
         if done == size or abs(beside[done - 1] * vectors[-1, largest]) < RESIDUAL:
             return min(abs(float(values[largest])), 1.0)

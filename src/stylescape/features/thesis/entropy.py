@@ -23,7 +23,8 @@ COLUMNS = [
 def entropy(shares: FloatArray) -> float:
     """Measure Shannon's entropy, in bits, of shares that sum to 1."""
     present = shares[shares > 0]
-    return abs(float(present @ np.log2(present)))
+    # BLAS would share so long a product among threads, and round it by their number.
+    return abs(float((present * np.log2(present)).sum()))
 
 
 def measure(image: Planes) -> list[float]:

@@ -5,12 +5,12 @@ from functools import cache
 import cv2
 import numpy as np
 
-from stylescape.core.arrays import ByteArray, IntArray
+from stylescape.core.arrays import ByteArray, FloatArray, IntArray
 from stylescape.features.family import Planes, plane
 
 SIDE = 800
 MAX_ASPECT = 64  # a longer strip is squeezed, so that its frame is 100 pixels across
-ANTIALIAS = 0.3  # Gaussian width that leaves about the fine detail that Lanczos's filter does
+ANTIALIAS = 0.35  # Gaussian width that leaves about the fine detail that Lanczos's filter does
 
 
 @plane
@@ -41,8 +41,8 @@ def whole_shape(height: int, width: int) -> tuple[int, int]:
 
 @cache
 def _fast_shapes() -> IntArray:
-    """List (short, long) sides within 1.5% of 800² pixels that suit a fast Fourier transform."""
-    sides = np.arange(100, SIDE**2 // 100 + 1)
+    """List even (short, long) sides within 1.5% of 800² pixels that suit a fast Fourier transform."""
+    sides = np.arange(100, SIDE**2 // 100 + 1, 2)
     rest = sides
     for prime in (2, 3, 5, 7, 11):
         rest = rest // np.gcd(rest, prime**12)
@@ -65,7 +65,8 @@ def _resize(rgb: ByteArray, height: int, width: int) -> ByteArray:
     return resized
 
 
-def _gaussian(variance):
+def _gaussian(variance: float) -> FloatArray:
+    """Give taps of this variance; the samples of a narrow Gaussian would have less."""
     if variance < 0.5:
         return np.array([variance / 2, 1 - variance, variance / 2])
     return cv2.getGaussianKernel(2 * int(np.ceil(2.5 * variance**0.5)) + 1, variance**0.5)

@@ -17,12 +17,7 @@ _SMOOTH, _ROUGH = "smooth surface", "rough surface"
 # name: unit, meaning, and the phrases for high and low
 _MEASURES = {
     "uniformity": ("", "How far a few pairs of tones dominate", "flat areas of one tone", ""),
-    "contrast": (
-        "levels²",
-        "Mean squared difference of tone",
-        "sharp local contrast",
-        "soft edges",
-    ),
+    "contrast": ("levels²", "Mean squared difference of tone", "sharp edges", "soft edges"),
     "correlation": ("", "Correlation of tone", _SMOOTH, _ROUGH),
     "variance": ("levels²", "Variance of tone", "", ""),
     "homogeneity": ("", "Mean of 1 / (1 + squared difference of tone)", _SMOOTH, _ROUGH),
@@ -62,7 +57,8 @@ def cooccurrence(grey: ByteArray, dx: int, dy: int) -> FloatArray:
     left, right = max(-dx, 0), max(dx, 0)
     pairs = [grey[: height - dy, left : width - right], grey[dy:, right : width - left]]
     counts: FloatArray = cv2.calcHist(pairs, [0, 1], None, [256, 256], [0, 256, 0, 256])
-    return counts + counts.T
+    symmetric: FloatArray = cv2.add(counts, cv2.transpose(counts))
+    return symmetric
 
 
 def haralick(counts: FloatArray) -> FloatArray:
@@ -85,7 +81,7 @@ def haralick(counts: FloatArray) -> FloatArray:
     shared = max(2 * tone_entropy - pair_entropy, 0)
     return np.array(
         [
-            np.vdot(pairs, pairs),
+            np.square(pairs).sum(),
             contrast,
             1 - contrast / (2 * variance) if variance else 1,
             variance,

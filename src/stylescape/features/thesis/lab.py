@@ -1,5 +1,7 @@
 """CIELAB, as scikit-image prepares it for SLIC."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 
@@ -32,13 +34,14 @@ def smooth_lab(rgb: ByteArray) -> FloatArray:
     darkest, lightest = int(rgb.min()), int(rgb.max())
     coded = np.clip((np.arange(256) - darkest) / max(lightest - darkest, 1), 0, 1)
     linear = np.where(coded > 0.04045, ((coded + 0.055) / 1.055) ** 2.4, coded / 12.92)
-    lab = np.empty((3, *rgb.shape[:2]), np.float32)
-    for channel, target in zip(cv2.split(rgb), lab, strict=True):
+    # A spare plane lets each blur write beside its source, which saves OpenCV a copy.
+    planes = np.empty((4, *rgb.shape[:2]), np.float32)
+    for channel, target in zip(cv2.split(rgb), planes[1:], strict=True):
         cv2.LUT(channel, linear.astype(np.float32), dst=target)
-    _linear_to_lab(*lab.reshape(3, -1))
-    for target in lab:
-        cv2.GaussianBlur(target, (9, 9), 1, dst=target, borderType=cv2.BORDER_REFLECT)
-    return lab
+    _linear_to_lab(*planes[1:].reshape(3, -1))
+    for target, source in pairwise(planes):
+        cv2.GaussianBlur(source, (7, 7), 1, dst=target, borderType=cv2.BORDER_REFLECT)
+    return planes[:3]
 
 
 @kernel(fastmath=True)

@@ -34,7 +34,7 @@ def slic(lab: FloatArray, k: int) -> IntArray:
     seeds = spacing // 2 + step * np.indices((count, count)).reshape(2, -1).T
     centres = np.zeros((len(seeds), 5), np.float32)  # y, x, L*, a*, b*
     centres[:, :2] = seeds * shape / side
-    reach, weight = 2 * step * shape / side, COMPACTNESS / step
+    reach, weight = 2 * round(side / count) * shape / side, COMPACTNESS / step
 
     stride = max(step // SAMPLES, 1)
     offset = stride // 2

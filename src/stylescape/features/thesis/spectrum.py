@@ -5,6 +5,7 @@ import numpy as np
 
 from stylescape.core.arrays import ByteArray, FloatArray
 from stylescape.core.column import Column
+from stylescape.core.kernels import kernel
 from stylescape.features.family import Planes
 from stylescape.features.thesis.frame import equalised_grey, frame
 
@@ -60,6 +61,10 @@ def energy_statistics(channel: ByteArray) -> FloatArray:
     Each spread is divided by the root of the number of values it is taken over. Otherwise
     the constant term would make it grow with the frame's height or width.
 
+    Parameters
+    ----------
+    channel : (height, width), both even
+
     Returns
     -------
     (8,): mean and spread of E's row means, the same of its column means, the centroids
@@ -85,31 +90,47 @@ def _energy_sums(channel: ByteArray) -> tuple[FloatArray, FloatArray, float]:
 
     OpenCV packs a real picture's spectrum into an array of the picture's shape. Pairs of
     columns are the real and imaginary parts of the frequencies that have a mirror image.
-    The first column, and the last if the width is even, hold the others, packed downwards.
+    The first and last columns hold the others, packed downwards.
     """
     height, width = channel.shape
     # Single precision is ample once the constant term, far the largest, is set apart.
     level = cv2.mean(channel)[0]
-    packed = np.subtract(channel, level, dtype=np.float32)
-    cv2.dft(packed, dst=packed)
-    np.square(packed, out=packed)
+    packed = cv2.dft(np.subtract(channel, level, dtype=np.float32))
 
-    half = packed[:, 1:-1:2] + packed[:, 2::2]
-    edges = np.array([_unpack(packed[:, column]) for column in ([0] if width % 2 else [0, -1])])
+    by_row, by_part = np.zeros(height), np.zeros(width - 2, np.float32)
+    sum_of_squares = _add_mirrored(packed, by_row, by_part)
+    by_column = by_part[::2] + by_part[1::2]
+    edges = np.array([_unpack(packed[:, 0]), _unpack(packed[:, -1])])
     edges[0, 0] = (level * channel.size) ** 2
 
-    by_row = (half @ np.ones(half.shape[1], np.float32)).astype(float)
-    by_column = np.ones(height, np.float32) @ half
-    rows = by_row + np.roll(by_row[::-1], 1) + edges.sum(axis=0)
-    first, *middle = edges.sum(axis=1)
-    columns = np.concatenate([[first], by_column, middle, by_column[::-1]])
-    sum_of_squares = 2 * cv2.norm(half, cv2.NORM_L2SQR) + np.square(edges).sum()
+    rows = by_row + by_row[-np.arange(height)] + edges.sum(axis=0)
+    first, middle = edges.sum(axis=1, keepdims=True)
+    columns = np.concatenate([first, by_column, middle, by_column[::-1]])
+    sum_of_squares = 2 * sum_of_squares + np.square(edges).sum()
     scale = 1 / (255**2 * channel.size)
     return rows * scale, columns * scale, sum_of_squares * scale**2
 
 
-def _unpack(squares: FloatArray) -> FloatArray:
-    """Give the energy at every frequency of a packed one-dimensional spectrum, squared."""
+def _unpack(packed: FloatArray) -> FloatArray:
+    """Give the energy at every frequency of a packed one-dimensional spectrum."""
+    squares = np.square(packed, dtype=float)
     half = squares[1:-1:2] + squares[2::2]
-    middle = [] if len(squares) % 2 else squares[-1:]
-    return np.concatenate([squares[:1], half, middle, half[::-1]], dtype=float)
+    return np.concatenate([squares[:1], half, squares[-1:], half[::-1]])
+
+
+@kernel(fastmath=True)
+def _add_mirrored(packed: FloatArray, by_row: FloatArray, by_part: FloatArray) -> float:
+    """Sum the squares of the paired columns by row and by column; return the sum of E²."""
+    sum_of_squares = 0.0
+    for y in range(len(by_row)):
+        for x in range(len(by_part)):
+            by_part[x] += packed[y, x + 1] * packed[y, x + 1]
+        total = squares = np.float32(0)
+        for x in range(len(by_part) // 2):
+            real, imaginary = packed[y, 2 * x + 1], packed[y, 2 * x + 2]
+            energy = real * real + imaginary * imaginary
+            total += energy
+            squares += energy * energy
+        by_row[y] = total
+        sum_of_squares += squares
+    return sum_of_squares

@@ -77,12 +77,12 @@ def _follow_edges(
             points[end, 0], points[end, 1] = x + 0.5 * dy, y - 0.5 * dx
             end += 1
             area += dy * x + (dy > 0)
-            seen[at] |= dy < 0
+            seen[np.uint64(at)] |= dy < 0
             ahead = at + dy * width + dx
             left = ahead - dx * width + dy
-            if pixels[ahead] != label:
+            if pixels[np.uint64(ahead)] != label:
                 dx, dy = -dy, dx
-            elif pixels[left] != label:
+            elif pixels[np.uint64(left)] != label:
                 at, x, y = ahead, x + dx, y + dy
             else:
                 at, x, y, dx, dy = left, x + dx + dy, y + dy - dx, dy, -dx
