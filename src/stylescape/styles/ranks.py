@@ -1,12 +1,25 @@
-"""Rank scaling: each value becomes its place among the training values of its column."""
+"""Rank scaling: each value becomes the normal score of its place among the training values.
+
+Skew and outliers vanish, while a column that is normal already stays nearly as it is.
+"""
 
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
 from stylescape.core.arrays import BoolArray, FloatArray, IntArray
 
 MOST_KNOTS = 512
+# Over the middle 95% of the normal curve, so that no single extreme work has much leverage.
+SCORES = np.array([NormalDist().inv_cdf(share) for share in np.linspace(0.025, 0.975, 4097)])
+
+
+def _scores(doubled_ranks: IntArray, totals: IntArray) -> FloatArray:
+    """Score values from the count of training values below them plus the count not above."""
+    places = doubled_ranks * (len(SCORES) // 2 / np.maximum(totals, 1))
+    places += 0.5
+    return SCORES.take(places.astype(np.intp))
 
 
 def first_equal(rows: FloatArray) -> IntArray:
@@ -25,7 +38,7 @@ def informative_columns(values: FloatArray) -> IntArray:
 
 @dataclass(frozen=True)
 class RankScale:
-    """Mid-ranks from -1 to 1. An empty cell takes the middle, 0."""
+    """Normal scores of mid-ranks. An empty cell takes the median's score, 0."""
 
     columns: IntArray  # those that are kept
     knots: FloatArray  # (kept columns, knots): sorted training values, then NaN
@@ -44,12 +57,13 @@ class RankScale:
 
     def __call__(self, values: FloatArray) -> FloatArray:
         """Scale (works, all columns) to (works, kept columns)."""
-        scaled = np.array(values.T[self.columns], np.float64, order="C")
-        empty = np.isnan(scaled)
-        for row, knots in zip(scaled, self.knots, strict=True):
-            row[:] = knots.searchsorted(row, "left") + knots.searchsorted(row, "right")
-        scaled /= np.count_nonzero(~np.isnan(self.knots), axis=1)[:, None]
-        scaled -= 1
+        columns = np.ascontiguousarray(values.T[self.columns], np.float64)
+        ranks = np.empty(columns.shape, np.int16)
+        for rank, column, knots in zip(ranks, columns, self.knots, strict=True):
+            rank[:] = knots.searchsorted(column, "left") + knots.searchsorted(column, "right")
+        empty = np.isnan(columns)
+        ranks[empty] = 0
+        scaled = _scores(ranks, np.count_nonzero(~np.isnan(self.knots), axis=1)[:, None])
         scaled[empty] = 0
         return scaled.T
 
@@ -69,12 +83,7 @@ class SplitRanks:
         """Scale every work by the training works alone."""
         counts = np.bincount(self.slots[self.known & train], minlength=self.slots.size)
         counts = counts.reshape(self.slots.shape)
-        table = counts.cumsum(axis=1, dtype=np.float64)
-        total = table[:, -1:].copy()
-        table *= 2
-        table -= counts
-        table -= total
-        table /= np.maximum(total, 1)
-        scaled = table.take(self.slots)
+        reached = counts.cumsum(axis=1)
+        scaled = _scores(2 * reached - counts, reached[:, -1:]).take(self.slots)
         scaled *= self.known
         return scaled.T

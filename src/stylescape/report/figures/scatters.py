@@ -1,0 +1,107 @@
+"""Works as points: in the space of the indices, and on the best pairs of features."""
+
+from collections.abc import Mapping
+from textwrap import fill
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from stylescape.core.arrays import FloatArray
+from stylescape.report.figures.lettering import label_points, plain, short
+from stylescape.report.figures.look import GREY, new_figure, panel
+from stylescape.report.figures.marks import Marks
+from stylescape.styles.evolution import Evolution
+
+MOST_NAMED = 16  # among many groups
+ERAS = 12  # the points of the path through many groups
+SHOWN_PAIRS = 6
+SPACES = {
+    "lda": "Discriminant axes; each work is placed by a fit that did not see it",
+    "pca": "Principal components",
+    "pair": "A pair of features",
+    "all": "All features",
+}
+
+
+def space_figure(evolution: Evolution, labels: Mapping[str, str]) -> Figure:
+    """Draw the works, their groups' prototypes, and the path through those in time."""
+    marks = Marks(evolution)
+    keyed = not marks.few or (marks.labels < 0).any()
+    figure = new_figure(7 + keyed * marks.key_width(), 6, layout="none")
+    axes = panel(figure, 0.75, 0.55, 6.1, 4.85)
+    points = evolution.drawn(evolution.coordinates.iloc[marks.rows])
+    prototypes = evolution.drawn(evolution.prototypes)
+    marks.draw(axes, points, 4)
+    if marks.few:
+        named = np.arange(len(prototypes))
+        for group, point in enumerate(prototypes):
+            axes.plot(*point, markersize=9, markeredgecolor="black", zorder=5, **marks.style(group))
+        caption = "Large marks are the groups' prototypes"
+        positions = evolution.states["position"].dropna()
+        if _path(axes, prototypes[: marks.dated], positions.duplicated(keep=False).to_numpy()):
+            caption += "; arrows follow time"
+    else:
+        runs = np.array_split(np.arange(len(prototypes)), MOST_NAMED)
+        named = np.array([run[evolution.states["works"].iloc[run].argmax()] for run in runs])
+        axes.scatter(*prototypes[named].T, 36, marks.colours(named), edgecolors="black", zorder=5)
+        caption = f"{len(named)} of {len(prototypes):,} groups are named"
+        if marks.dated > ERAS:
+            eras = np.array(
+                [era.mean(0) for era in np.array_split(prototypes[: marks.dated], ERAS)]
+            )
+            _path(axes, eras, np.zeros(ERAS, bool))
+            caption += f"; arrows join the means of {ERAS} successive runs of groups"
+    if keyed:
+        marks.key(figure)
+
+    names = [short(labels.get(name, name), 70) for name in evolution.coordinates.columns]
+    if evolution.space == "all" and len(names) > 2:
+        names = ["First principal component", "Second principal component"]
+    axes.set_xlabel(names[0], **plain())
+    axes.set_ylabel(names[1], **plain())
+    title = SPACES[evolution.space]
+    if evolution.validation and not evolution.validation.found:
+        title += " (validation found no difference between the groups)"
+    if evolution.dimensions != 2:
+        caption += f". Measured on {evolution.dimensions} ax{'ie'[evolution.dimensions > 1]}s"
+    axes.set_title(title, fontsize=9, loc="left", y=1, pad=22)
+    axes.text(0, 1.02, f"{caption}.", fontsize=8, color=GREY, transform=axes.transAxes)
+    axes.margins(0.08)
+    axes.autoscale_view()
+    axes.set_autoscale_on(False)
+    label_points(axes, prototypes[named], [marks.names[group] for group in named], points[:500])
+    return figure
+
+
+def _path(axes: Axes, points: FloatArray, tied: np.ndarray) -> bool:
+    """Draw an arrow for each move whose direction is known; tell whether there was any."""
+    known = np.flatnonzero(~(tied[:-1] | tied[1:]))
+    arrow = {"arrowstyle": "-|>", "color": "#222222", "lw": 0.9, "shrinkA": 4, "shrinkB": 5}
+    axes.update_datalim(points)
+    for move in known:
+        axes.annotate("", points[move + 1], points[move], arrowprops=arrow, zorder=4.5)
+    return len(known) > 0
+
+
+def pairs_figure(evolution: Evolution, features: pd.DataFrame, labels: Mapping[str, str]) -> Figure:
+    """Draw the works on the pairs of features that best separate the groups."""
+    marks, best = Marks(evolution), evolution.pairs.head(SHOWN_PAIRS)
+    across, down = min(len(best), 3), -(-len(best) // 3)
+    side = 2.75 if len(best) > 3 or len(marks.names) < 14 else 5
+    figure = new_figure(side * across + marks.key_width(), side * down + 0.1, layout="none")
+    for place, (a, b, alpha) in enumerate(best.itertuples(index=False)):
+        row, column = divmod(place, 3)
+        left, bottom = side * column + 0.8, side * (down - 1 - row) + 0.65
+        axes = panel(figure, left, bottom, side - 0.9, side - 0.9)
+        points = features[[a, b]].iloc[marks.rows[:5000]].to_numpy(float, na_value=np.nan)
+        marks.draw(axes, points, 3.2)
+        axes.locator_params(nbins=3)
+        axes.ticklabel_format(scilimits=(-3, 4))
+        for axis, name in ((axes.xaxis, a), (axes.yaxis, b)):
+            axis.set_label_text(fill(short(labels.get(name, name), 56), 30), **plain())
+            axis.get_offset_text().set_fontsize(7)
+        axes.set_title(f"α = {alpha:.3g}", fontsize=9, y=1)
+    marks.key(figure)
+    return figure
