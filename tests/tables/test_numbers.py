@@ -66,6 +66,7 @@ def test_the_rest_of_the_table_settles_a_mark(separator, cell, other, value):
         (",", ["1", "about 2", "3"], "is not a number"),
         (",", ["1.5", "2,5", "3.5"], "is not a number"),
         (",", ["1", "-Infinity"], "is infinite"),
+        (",", ["1", "٣"], "is not a number"),
         (",", ["1", "1e999"], "is infinite"),
         (",", [1, np.inf], "is infinite"),
     ],

@@ -47,6 +47,13 @@ def test_what_surrounds_the_table_is_passed_over(tmp_path, text):
     assert cells(read(tmp_path, text)) == CELLS
 
 
+@pytest.mark.parametrize("name", ["Miró", "O’Keeffe", "Dürer", "1989–94", "São João"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_a_lone_accent_far_down(tmp_path, name, encoding):
+    text = "file,artist\n" + "a.jpg,Rembrandt\n" * 20_000 + f"b.jpg,{name}\n"
+    assert read(tmp_path, text, encoding)["artist"].iloc[-1] == name
+
+
 def test_what_was_left_out_is_told(tmp_path):
     notes = " ".join(read(tmp_path, "Works\n" + CLEAN + "Total,,,55.5\n").attrs["notes"])
     assert "1 row above" in notes and '"Total"' in notes
@@ -140,6 +147,11 @@ def test_json_lines(tmp_path):
         ["12345678901234567890", "Miró", ""],
         ["", "", "1.50"],
     ]
+
+
+def test_json_by_columns_is_not_read_as_one_row(tmp_path):
+    with pytest.raises(InputError, match="an object for each row"):
+        read(tmp_path, '{"x": {"0": 1, "1": 2}}', name="works.json")
 
 
 def test_parquet_keeps_a_named_index(tmp_path):

@@ -138,7 +138,7 @@ def _file_column(table: pd.DataFrame, paths: Sequence[str]) -> str:
         return usual[0]
     raise InputError(
         f"{table_name(table)}: no column names the images, such as {listed(paths[:2])} "
-        f'(found: {listed(table.columns, 30)}). Add a column "file" that does.'
+        f"(found: {listed(table.columns, 30)}). Add one, or name it with --file-column."
     )
 
 

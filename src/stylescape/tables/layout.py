@@ -33,6 +33,7 @@ def lay_out(rows: Iterator[Row], name: str) -> pd.DataFrame:
     top = list(islice(rows, _TOP_ROWS))
     if not top:
         raise InputError(f"{name} is empty.")
+    check_size(len(top), max(map(len, top)), name)
     notes = []
     start = _first_row(top)
     if start:
@@ -145,7 +146,6 @@ def _is_footer(row: Row) -> bool:
 
 def _columns(rows: Iterator[Row], width: int, name: str) -> list[pa.ChunkedArray]:
     """Pack rows into columns a block at a time, so that cells are never all Python strings."""
-    check_size(0, width, name)
     blocks: list[list[pa.Array]] = [[] for _ in range(width)]
     count = 0
     while True:

@@ -108,14 +108,14 @@ def _is_text(cells: pd.Series) -> bool:
 
 def _plainly_no_feature(cells: pd.Series) -> str | None:
     if _NEVER.fullmatch(words(cells.name)):
-        return "a name, id or date"
+        return "a name, label or date"
     if cells.dtype.kind == "b" or (len(cells) > 2000 and _is_text(cells)):
         return "not numbers"
     return None
 
 
 def _no_feature(cells: pd.Series, reading: Reading, *, first: bool) -> str | None:
-    numbers = reading.values[~np.isnan(reading.values)]
+    numbers = reading.values[~np.isnan(reading.values)].clip(-1e300, 1e300)
     if reading.stray.sum() > len(numbers):
         return "not numbers"
     if not len(numbers):
@@ -125,7 +125,7 @@ def _no_feature(cells: pd.Series, reading: Reading, *, first: bool) -> str | Non
     if _NOT_IF_WHOLE.fullmatch(words(cells.name)):
         return "a row number or label"
     if {"year", "date"} & set(words(cells.name).split()) and 1000 < np.median(numbers) < 2100:
-        return "a name, id or date"
+        return "a name, label or date"
     counts = (
         len(numbers) >= _COUNTED_ROWS and numbers[0] in (0, 1) and (np.diff(numbers) == 1).all()
     )

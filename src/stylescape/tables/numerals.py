@@ -40,18 +40,13 @@ def readings(column: pd.Series) -> dict[str, Reading]:
     The reading under its mark, "." or ",", or under "" if the column shows none. Where each mark
     makes equal sense, as of 1,234, there are two readings.
     """
-    clean = np.zeros(len(column), bool)
     if column.dtype.kind in "biuf":
-        return {"": Reading(column.to_numpy(float, na_value=np.nan), clean)}
-    if (values := _plain_numbers(column)) is not None:
-        shown = column.iloc[:1000][values[:1000] % 1 > 0].tolist()
-        if any(not re.fullmatch(_TWO_WAYS, text) for text in shown):
-            return {".": Reading(values, clean)}
-        if not pc.any(pc.match_substring(pa.array(column), ".")).as_py():
-            return {"": Reading(values, clean)}
+        return {"": Reading(column.to_numpy(float, na_value=np.nan), np.zeros(len(column), bool))}
+    if isinstance(column.dtype, pd.StringDtype) and (plain := _plain_reading(pa.array(column))):
+        return plain
     text = _bare(as_text(column))
-    text = text.mask(text.str.fullmatch(f"({_MISSING})", case=False), "")
-    fits = {mark: text.str.fullmatch(f"({form})", case=False) for mark, form in _WRITTEN.items()}
+    text = text.mask(_fits(text, _MISSING), "")
+    fits = {mark: _fits(text, form) for mark, form in _WRITTEN.items()}
     most = max(fit.sum() for fit in fits.values())
     found = {mark: _read(text, fit, mark) for mark, fit in fits.items() if fit.sum() == most}
     if len(found) == 2 and np.array_equal(found["."].values, found[","].values, equal_nan=True):
@@ -59,18 +54,28 @@ def readings(column: pd.Series) -> dict[str, Reading]:
     return found
 
 
-def _plain_numbers(column: pd.Series) -> FloatArray | None:
-    """The quick way, for text that a program wrote."""
-    if not isinstance(column.dtype, pd.StringDtype):
+def _plain_reading(cells: pa.ChunkedArray) -> dict[str, Reading] | None:
+    """The quick way, for text that a program wrote: bare numbers, whose first few show the mark."""
+    shown = [text for text in cells[:200].to_pylist() if text and re.search("[.,]", text)]
+    if shown and all(re.fullmatch(_TWO_WAYS, text) for text in shown):
         return None
-    cells = pa.array(column)
+    mark = "" if not shown else "," if "," in shown[0] else "."
+    if mark != "." and pc.any(pc.match_substring(cells, ".")).as_py():
+        return None
+    if mark == ",":
+        cells = pc.replace_substring(cells, ",", ".")
+    if pc.min(pc.binary_length(cells)).as_py() == 0:
+        cells = pc.if_else(pc.equal(cells, ""), None, cells)
     try:
-        if pc.min(pc.binary_length(cells)).as_py() == 0:
-            cells = pc.if_else(pc.equal(cells, ""), None, cells)
-        values = np.asarray(pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False))
+        values = pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
-    return None if np.isinf(values).any() else values
+    return {mark: Reading(values, np.zeros(len(values), bool))}
+
+
+def _fits(text: pd.Series, form: str) -> BoolArray:
+    matches = pc.match_substring_regex(pa.array(text), f"^({form})$", ignore_case=True)
+    return np.asarray(matches, bool)
 
 
 def _bare(text: pd.Series) -> pd.Series:
@@ -90,9 +95,9 @@ def _bare(text: pd.Series) -> pd.Series:
     return text.mask(unusual, stripped) if len(units) <= 1 else text
 
 
-def _read(text: pd.Series, fits: pd.Series, mark: str) -> Reading:
+def _read(text: pd.Series, fits: BoolArray, mark: str) -> Reading:
     digits = pa.array(text.where(fits))
     for thousands in " '" + ("," if mark == "." else "."):
         digits = pc.replace_substring(digits, thousands, "")
     values = pc.cast(pc.replace_substring(digits, ",", "."), pa.float64())
-    return Reading(values.to_numpy(zero_copy_only=False), (~fits & (text != "")).to_numpy(bool))
+    return Reading(values.to_numpy(zero_copy_only=False), ~fits & (text != "").to_numpy(bool))

@@ -5,7 +5,6 @@ import json
 import re
 from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
 
 import chardet
 import clevercsv
@@ -20,8 +19,13 @@ from stylescape.tables.text import TEXT, cell_text, listed
 
 MAX_BYTES = 4_000_000_000
 MAX_WHOLE_BYTES = 250_000_000  # workbooks and JSON, which swell many times over in memory
-_SAMPLE_CHARACTERS = 30_000
+_SAMPLE_CHARACTERS, _LONGEST_SAMPLE = 30_000, 1_000_000
 _ONE_COLUMN_OF_DECIMALS = re.compile(r"[^,\t\n]*(\n+-?\d+(,\d+)?)+\n*")
+# Left free, the detector takes a lone accent in a Windows file for a DOS code page.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1255", "cp932", "cp949", "gb18030", "big5"),
+)
 _KINDS = "Save it as CSV, TSV, xlsx, JSON Lines or Parquet."
 
 
@@ -51,16 +55,18 @@ def read_table(path: Path | str) -> pd.DataFrame:
     return table
 
 
-def _open_text(path: Path) -> TextIO:
+def _encoding(path: Path) -> str:
     data = path.read_bytes()
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)[
+        "encoding"
+    ]
     if encoding is None:
         raise InputError(f"{path.name} is not a text file. {_KINDS}")
-    return path.open(encoding=encoding)
+    return encoding
 
 
 def _delimited(path: Path) -> pd.DataFrame:
-    with _open_text(path) as file:
+    with path.open(encoding=(encoding := _encoding(path))) as file:
         lines = (line.replace("\0", "") for line in file)
         top = list(islice(lines, 3))
         while sum(map(len, top)) < _SAMPLE_CHARACTERS and (line := next(lines, None)):
@@ -68,7 +74,7 @@ def _delimited(path: Path) -> pd.DataFrame:
         if top and (stated := re.match(r'"?sep=(.)', top[0])):  # Excel's own hint
             separator, top[0] = stated[1], "\n"
         else:
-            separator = _separator("".join(top), path)
+            separator = _separator("".join(top)[:_LONGEST_SAMPLE], path)
         rows = csv.reader(
             chain(top, lines), delimiter=separator, skipinitialspace=True, strict=True
         )
@@ -80,6 +86,9 @@ def _delimited(path: Path) -> pd.DataFrame:
                 f'the end of its cell ({error}). Quote the whole cell, and double any " inside it.'
             ) from error
     table.attrs["separator"] = separator
+    if not encoding.lower().startswith(("utf", "ascii")):
+        note = f"{path.name} was read as {encoding}. If accents look wrong, save it as UTF-8."
+        table.attrs["notes"].append(note)
     return table
 
 
@@ -116,8 +125,7 @@ def _workbook(path: Path) -> pd.DataFrame:
 
 def _json_records(path: Path) -> pd.DataFrame:
     """Read an object a line, or one list of objects. Nested keys become `outer.inner`."""
-    with _open_text(path) as file:
-        text = file.read().strip()
+    text = path.read_text(_encoding(path)).strip()
     records = []
     pieces = [text] if text.startswith("[") else text.split("\n")
     for line, piece in enumerate(pieces):
@@ -129,7 +137,8 @@ def _json_records(path: Path) -> pd.DataFrame:
                 "Write one object on each line."
             ) from error
         records += value if isinstance(value, list) else [value]
-    if not all(isinstance(record, dict) for record in records):
+    by_columns = len(records) == 1 and path.suffix.lower() == ".json"
+    if by_columns or not all(isinstance(record, dict) for record in records):
         raise InputError(f"{path.name} holds something other than an object for each row. {_KINDS}")
     check_size(len(records), len(set(chain.from_iterable(records))), path.name)
     return pd.json_normalize(records).map(cell_text).astype(TEXT)
