@@ -1,0 +1,176 @@
+"""A paragraph that says what a run did, with its references, for the methods of a paper."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from stylescape.core.options import Measuring, Tracing
+from stylescape.core.version import __version__
+from stylescape.som.atlas import Atlas
+from stylescape.styles.evolution import Evolution
+
+# A work is listed if the paragraph holds its key.
+REFERENCES = {
+    "Achanta et al. 2012": "Achanta, R., et al. (2012). SLIC superpixels compared to "
+    "state-of-the-art superpixel methods. IEEE Trans. Pattern Anal. Mach. Intell. 34, 2274–2282.",
+    "Felzenszwalb and Huttenlocher 2004": "Felzenszwalb, P. F., and Huttenlocher, D. P. (2004). "
+    "Efficient graph-based image segmentation. Int. J. Comput. Vis. 59, 167–181.",
+    "Friedman 1989": "Friedman, J. H. (1989). Regularized discriminant analysis. "
+    "J. Am. Stat. Assoc. 84, 165–175.",
+    "Haralick et al. 1973": "Haralick, R. M., Shanmugam, K., and Dinstein, I. (1973). Textural "
+    "features for image classification. IEEE Trans. Syst. Man Cybern. 3, 610–621.",
+    "Hu 1962": "Hu, M.-K. (1962). Visual pattern recognition by moment invariants. "
+    "IRE Trans. Inf. Theory 8, 179–187.",
+    "Kohonen 1982": "Kohonen, T. (1982). Self-organized formation of topologically correct "
+    "feature maps. Biol. Cybern. 43, 59–69.",
+    "Oquab et al. 2023": "Oquab, M., et al. (2023). DINOv2: learning robust visual features "
+    "without supervision. arXiv:2304.07193.",
+    "Sigaki et al. 2018": "Sigaki, H. Y. D., Perc, M., and Ribeiro, H. V. (2018). History of art "
+    "paintings through the lens of entropy and complexity. PNAS 115, E8585–E8594.",
+    "Vieira et al. 2012": "Vieira, V., Fabbri, R., Travieso, G., Oliveira Jr., O. N., and Costa, "
+    "L. da F. (2012). A quantitative approach to evolution of music and philosophy. "
+    "J. Stat. Mech., P08010.",
+    "Vieira et al. 2015": "Vieira, V., Fabbri, R., Sbrissa, D., Costa, L. da F., and Travieso, G. "
+    "(2015). A quantitative approach to painting styles. Physica A 417, 110–129.",
+    "Vincent and Soille 1991": "Vincent, L., and Soille, P. (1991). Watersheds in digital spaces. "
+    "IEEE Trans. Pattern Anal. Mach. Intell. 13, 583–598.",
+}
+
+
+def methods_paragraph(
+    *,
+    measuring: Measuring | None,
+    sets: Sequence[str],
+    items: int,
+    columns: int,
+    som: Mapping[str, Any] | None,
+    atlas: Atlas | None,
+    evolution: Evolution | None,
+    tracing: Tracing,
+) -> str:
+    """Describe a run, then list the works cited. ``measuring`` is None for a user's table."""
+    what = "image" if measuring else "row"
+    sentences = [
+        f"We analysed {_counted(items, what)} with stylescape {__version__}, "
+        f"using {_counted(columns, 'feature')}."
+    ]
+    if measuring:
+        sentences += _features(measuring, sets)
+    if atlas:
+        sentences += _map(atlas, som or {})
+    if evolution:
+        sentences += [*_checks(evolution), *_space(evolution, tracing), *_indices(evolution)]
+        sentences.append(f"The study of styles used the random seed {tracing.seed}.")
+    paragraph = " ".join(sentences)
+    cited = [entry for key, entry in REFERENCES.items() if key in paragraph]
+    return "\n\n".join([paragraph, *["References"] * bool(cited), *cited])
+
+
+def _counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def _features(measuring: Measuring, sets: Sequence[str]) -> Iterator[str]:
+    frame = {
+        "whole": "the whole picture at 640,000 pixels",
+        "thesis": "the top-left 800 × 800 pixels after scaling the short side to 800",
+    }[measuring.frame]
+    segments = {
+        "slic": f"SLIC (Achanta et al. 2012) with k = {measuring.slic_k}",
+        "watershed": "the watershed transform (Vincent and Soille 1991)",
+        "felzenszwalb": "the method of Felzenszwalb and Huttenlocher 2004",
+    }[measuring.segmentation]
+    dino = " (DINOv2; Oquab et al. 2023)" * ("dinov2" in measuring.model.lower())
+    model = measuring.model.replace("\\", "/").rstrip("/").rpartition("/")[2]  # never a full path
+    described = {
+        "thesis": "The set after Vieira et al. 2015 measures entropy, Fourier energy, texture "
+        f"(Haralick et al. 1973) and the shapes of segments found by {segments}, on {frame}.",
+        "style": "The style set measures colour, contrast across scales, edges, local patterns, "
+        "composition and the entropy–complexity plane (Sigaki et al. 2018) at a fixed small size.",
+        "hu": "Each shape was described by its seven moment invariants (Hu 1962).",
+        "silhouette": "Each shape's outline was described by measures that do not change under "
+        "shift, scale, rotation or mirroring.",
+        "neural": f"Neural features came from the pretrained network {model}{dino}.",
+    }
+    yield "Each image was turned upright, converted to sRGB and measured by itself."
+    yield from (described[name] for name in sets if name in described)
+
+
+def _map(atlas: Atlas, som: Mapping[str, Any]) -> Iterator[str]:
+    rest = {
+        name: value
+        for name, value in som.items()
+        if name not in ("shape", "topology", "rule") and isinstance(value, str | int | float)
+    }
+    given = ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in rest.items())
+    lattice = "hexagonal" if atlas.hexagonal else "rectangular"
+    yield (
+        f"A self-organising map (Kohonen 1982) of {atlas.shape[0]} × {atlas.shape[1]} units on a "
+        f"{lattice} grid was trained by the {som.get('rule', 'batch')} rule"
+        f"{f' ({given})' if given else ''}; its quantisation error was "
+        f"{atlas.quantization_error:.3g} and its topographic error {atlas.topographic_error:.1%}."
+    )
+    chosen, supported = (len(atlas.levels[at].clusters) for at in (atlas.chosen, atlas.supported))
+    yield (
+        "The map was divided by a watershed (Vincent and Soille 1991) into a tree of regions, in "
+        f"which the density of the data supports {_counted(supported, 'cluster')}"
+        + ("." if chosen == supported else f"; we report the level with {chosen:,}.")
+    )
+
+
+def _checks(evolution: Evolution) -> Iterator[str]:
+    works, groups = evolution.states["works"].sum(), len(evolution.states)
+    yield f"Styles were compared over {_counted(works, 'work')} in {_counted(groups, 'group')}."
+    if validation := evolution.validation:
+        yield (
+            "Groups were classified by linear discriminant analysis of rank-based normal scores, "
+            "with the pooled covariance shrunk toward its diagonal (Friedman 1989). In each of "
+            f"{validation.splits} random splits, half of each group trained and half tested; "
+            "scaling and shrinkage were fitted on the training half, and copies of an image "
+            f"counted once. The accuracy, averaged over groups, was {validation.accuracy:.1%} "
+            f"(standard deviation over splits {validation.spread:.1%}; chance "
+            f"{validation.chance:.1%})"
+            + ("." if validation.found else ", which is not beyond what shuffled labels give.")
+        )
+    if confound := evolution.confound:
+        yield f"The files' pixel size and bytes per pixel alone gave {confound.accuracy:.1%}."
+
+
+def _space(evolution: Evolution, tracing: Tracing) -> Iterator[str]:
+    count, names = evolution.dimensions, evolution.coordinates.columns
+    if evolution.space == "lda":
+        space = (
+            f"{_counted(count, 'discriminant axis', 'discriminant axes')} "
+            f"({evolution.surviving} held up on held-out works), each work by a cross-validation "
+            "fit that excluded it"
+        )
+    elif evolution.space == "pca":
+        space = _counted(count, "principal component")
+        if evolution.surviving == 0:
+            space += ", as no discriminant axis held up on held-out works"
+    elif evolution.space == "pair":
+        space = f"the features {names[0]} and {names[1]}"
+        if not tracing.pair:
+            space += ", the pair with the greatest ratio of between-group to within-group scatter"
+    else:
+        space = _counted(count, "feature")
+    yield f"Works were placed on {space}."
+    scaled = "standardised " * tracing.standardize
+    yield f"A group's prototype is the mean of its works' {scaled}coordinates."
+
+
+def _indices(evolution: Evolution) -> Iterator[str]:
+    if evolution.moves.empty:
+        return
+    reach = "end" if evolution.average == "published" else "start"
+    yield (
+        "Opposition, innovation and counter-dialectics (Vieira et al. 2012) were computed along "
+        "the prototypes in time order, each move against the average of the prototypes up to "
+        f"its {reach}."
+    )
+    if evolution.moves["length_low"].notna().any():
+        yield (
+            "Their 95% intervals come from a wild bootstrap over works within groups, with the "
+            "axes held fixed, inverted so that a distance's interval can reach zero."
+        )
+    if len(evolution.shuffled_orders):
+        yield "Each index's mean was compared with its means under random orders of the groups."
