@@ -82,6 +82,10 @@ def test_odd_shapes(tmp_path, text, expected):
     assert cells(read(tmp_path, text)) == expected
 
 
+def test_an_undated_first_row_is_not_a_row_of_units(tmp_path):
+    assert len(read(tmp_path, "file,date\na.jpg,n.d.\nb.jpg,1650\nc.jpg,1660\n")) == 3
+
+
 def test_aligned_text(tmp_path):
     table = read(tmp_path, "  x    y\n1.5   20\n  3  4.5\n", name="points.txt")
     assert cells(table) == [["x", "y"], ["1.5", "20"], ["3", "4.5"]]

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
-_SUFFIX = re.compile(
-    r"\.(jp[a-z2]{1,2}|jfif|j2k|a?png|tiff?|webp|avif|hei[cf]|gif|bmp|p.m|psd|tga)$"
+IMAGE_SUFFIX = re.compile(
+    r"\.(jp[a-z2]{1,2}|jfif|j2k|a?png|tiff?|webp|avif|hei[cf]|gif|bmp|p[bgpn]m|psd|tga)$"
 )
 _ZEROS = re.compile(r"(?<![^/])0+(?=\d+$)")
 
@@ -53,7 +53,7 @@ def stem(name: str) -> str:
 
 
 def _without_extension(name: str) -> str:
-    return _SUFFIX.sub("", name)
+    return IMAGE_SUFFIX.sub("", name)
 
 
 def _without_zeros(name: str) -> str:

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from stylescape.core.errors import InputError
+from stylescape.tables.join import IMAGE_SUFFIX
 from stylescape.tables.text import TEXT, counted, listed
 
 MAX_CELLS = 500_000_000
@@ -17,7 +18,6 @@ MAX_COLUMNS = 100_000
 _BLOCK_CELLS = 500_000
 _TOP_ROWS = 60
 _NUMBER = re.compile(r"[-+−(]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?[-)%]?")
-_IMAGE = re.compile(r".\.(jpe?g|png|tiff?|webp|gif|bmp|heic|avif)$", re.IGNORECASE)
 _TOTAL = re.compile(
     r"((grand |sub)?tota+l[se]?|sum|summe|soma|suma|gesamt|average|mean):?", re.IGNORECASE
 )
@@ -77,7 +77,7 @@ def _filled(row: Row) -> Row:
 
 
 def _is_value(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell.strip()) or _IMAGE.search(cell.strip()))
+    return bool(_NUMBER.fullmatch(cell.strip()) or IMAGE_SUFFIX.search(cell.strip().lower()))
 
 
 def _first_row(top: list[Row]) -> int:
@@ -134,7 +134,8 @@ def _counts_up(row: Row) -> bool:
 def _is_units(row: Row, below: list[Row]) -> bool:
     places = {place for place, cell in enumerate(row) if cell.strip()}
     missing = {cell.lower() for cell in _filled(row)} <= {"na", "nan", "n/a", "null", "?"}
-    return places <= _value_columns(below) and not (missing or re.search(r"\d|inf", "".join(row)))
+    values = any(_is_value(cell) or re.search(r"\d|inf", cell.lower()) for cell in row)
+    return places <= _value_columns(below) and not (missing or values)
 
 
 def _is_footer(row: Row) -> bool:

@@ -44,46 +44,40 @@ def feature_table(
     -------
     The features, indexed as the table, and sentences on what was used and what was left out.
     """
-    name = table_name(table)
     check_headings(table)
     asked = find_columns(table, columns, "--columns")
-    ignored = set(find_columns(table, ignore, "--ignore"))
-    taken = set() if asked else set(find_columns(table, reserved, "--group or --date"))
-    found: dict[str, dict[str, Reading]] = {}
+    barred = set(find_columns(table, ignore, "--ignore"))
+    if not asked:
+        barred.update(find_columns(table, reserved, "--group or --date"))
+    candidates = [name for name in dict.fromkeys(asked or table.columns) if name not in barred]
+    values = np.empty((len(candidates), len(table)))
+    names: list[str] = []
     left_out: dict[str, list[str]] = {}
-    for column in dict.fromkeys(asked or table.columns):
-        if column in ignored or column in taken:
+    marks: set[str] = set()
+    unsettled: dict[int, dict[str, Reading]] = {}
+    for name in candidates:
+        cells = table[name]
+        if not (why := None if asked else _plainly_no_feature(cells)):
+            ways = readings(cells)
+            mark, reading = next(iter(ways.items()))
+            why = None if asked else _no_feature(cells, reading, first=name == table.columns[0])
+        if why:
+            left_out.setdefault(why, []).append(name)
             continue
-        cells = table[column]
-        if not asked and (why := _plainly_no_feature(cells)):
-            left_out.setdefault(why, []).append(column)
-            continue
-        ways = readings(cells)
-        reading = next(iter(ways.values()))
-        if not asked and (why := _no_feature(cells, reading, first=column == table.columns[0])):
-            left_out.setdefault(why, []).append(column)
-            continue
-        _check(cells, reading, name)
-        found[column] = ways
-    reasons = "; ".join(f"{listed(names, 8)} ({why})" for why, names in left_out.items())
-    if not found:
-        raise InputError(
-            f"{name} has no column of numbers to use. "
-            + (f"Left out: {reasons}. " if reasons else "")
-            + "Name the features with --columns."
-        )
-    notes = [*table.attrs.get("notes", [])]
-    notes.append(f"Using {counted(len(found), 'column')} as features: {listed(found)}.")
-    if reasons:
-        notes.append(f"Left out: {reasons}. To use one, name the features with --columns.")
-    names = list(found)
-    marks = {mark for ways in found.values() if len(ways) == 1 for mark in ways} - {""}
-    values = np.empty((len(names), len(table)))
-    for row, column in zip(values, names, strict=True):
-        row[:] = _settled(table, column, found.pop(column), marks, notes)
-    if empty := int(np.isnan(values).sum()):
-        notes.append(f"Without a value: {counted(empty, 'cell')} of {values.size:,}.")
-    return pd.DataFrame(values.T, table.index, names, copy=False), notes
+        _check(cells, reading, table_name(table))
+        if len(ways) > 1:
+            unsettled[len(names)] = ways
+        elif mark:
+            marks.add(mark)
+        values[len(names)] = reading.values
+        names.append(name)
+    notes = _account(table, names, left_out)
+    for place, ways in unsettled.items():
+        values[place] = _settled(table, names[place], ways, marks, notes)
+    features = values[: len(names)].T
+    if empty := int(np.isnan(features).sum()):
+        notes.append(f"Without a value: {counted(empty, 'cell')} of {features.size:,}.")
+    return pd.DataFrame(features, table.index, names, copy=False), notes
 
 
 def row_names(table: pd.DataFrame) -> pd.Series:
@@ -132,6 +126,18 @@ def _no_feature(cells: pd.Series, reading: Reading, *, first: bool) -> str | Non
     return "a row number or label" if first and counts else None
 
 
+def _account(table: pd.DataFrame, names: list[str], left_out: dict[str, list[str]]) -> list[str]:
+    """Say which columns are features, and why the others are not."""
+    reasons = "; ".join(f"{listed(columns, 8)} ({why})" for why, columns in left_out.items())
+    others = [f"Left out: {reasons}. To use one, name the features with --columns."] * bool(reasons)
+    if not names:
+        raise InputError(
+            " ".join([f"{table_name(table)} has no column of numbers to use.", *others])
+        )
+    using = f"Using {counted(len(names), 'column')} as features: {listed(names)}."
+    return [*table.attrs.get("notes", []), using, *others]
+
+
 def _check(cells: pd.Series, reading: Reading, name: str) -> None:
     for bad, fault in (
         (reading.stray, "is not a number"),
@@ -158,8 +164,6 @@ def _settled(
     table: pd.DataFrame, column: str, ways: dict[str, Reading], marks: set[str], notes: list[str]
 ) -> FloatArray:
     """Choose between 1.234 and 1234 by how the rest of the table writes its decimals."""
-    if len(ways) == 1:
-        return next(iter(ways.values())).values
     point, comma = ways["."].values, ways[","].values
     place = int(np.nanargmax(np.abs(point - comma)))
     pointed = abs(point[place]) < abs(comma[place])
