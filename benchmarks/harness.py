@@ -4,6 +4,7 @@ import importlib.util
 import os
 import statistics
 import subprocess
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,8 @@ import psutil
 
 DATA = Path(os.environ.get("STYLESCAPE_DATA", "../shared/data")).resolve()
 BASELINES = Path(os.environ.get("STYLESCAPE_BASELINES", DATA.parent / "baselines"))
+STYLESCAPE = [sys.executable, "-m", "stylescape"]
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
 def baseline(name):

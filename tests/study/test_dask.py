@@ -16,8 +16,7 @@ pytest.importorskip("distributed")
 
 HIDE_IMAGES = """
 import pathlib
-real = pathlib.Path.open
-pathlib.Path.open = lambda path, *a, **k: real(
+pathlib.Path.open = lambda path, *a, real=pathlib.Path.open, **k: real(
     path.with_suffix(".absent") if path.suffix == ".png" else path, *a, **k
 )
 """

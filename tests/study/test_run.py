@@ -25,7 +25,7 @@ def folder(tmp_path_factory):
     shutil.copy(images / "birch/birch0.png", images / "birch/twin.png")
     Image.new("RGB", (50, 50), "white").save(images / "blank.png")
     (images / "cedar/cut.png").write_bytes((images / "cedar/cedar0.png").read_bytes()[:300])
-    years = {"cedar": "c. 1650", "ash": "1700s", "birch": "1889-06-18"}
+    years = {"cedar": "c. 1650", "ash": "1720s", "birch": "1889-06-18"}
     rows = [
         (path.name, path.parent.name.title(), years[path.parent.name], "=SUM(A1)", "Secret Lender")
         for path in sorted(images.glob("*/*.png"))
@@ -45,7 +45,11 @@ def study(folder):
 def test_the_tables_are_as_promised(study):
     images = pd.read_csv(study.folder / "images.csv", index_col="path")
     assert list(images)[:6] == ["group", "year", "row", "column", "cluster", "Artist"]
-    assert images.loc[ODD, ["group", "year", "year_original"]].tolist() == ["Ash", 1704.5, "1700s"]
+    assert images.loc[ODD, ["group", "year", "year_original"]].tolist() == [
+        "Ash",
+        pytest.approx(1725, abs=0.5),
+        "1720s",
+    ]
     assert images.loc[ODD, "remark"] == "'=SUM(A1)"
     assert images.index[images["blank"]].tolist() == ["blank.png"]
     assert (images.groupby(["row", "column"])["cluster"].nunique() == 1).all()

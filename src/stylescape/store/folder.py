@@ -101,7 +101,7 @@ class OutputFolder:
         for entry in last.entries():
             for name in files_under(self.path, entry):
                 if not last.holds(self.path, name):
-                    self._keep(name, new, renamed=name in made)
+                    self._keep(name, new, aside=name in made or name in last.files)
         names = last.files.keys() | made.keys()
         both = {name: last.files.get(name, []) + made.get(name, []) for name in names}
         Manifest(last.command, "", both).write(self.path)
@@ -115,15 +115,17 @@ class OutputFolder:
         coming.write(self.path)
         self._manifest = coming
 
-    def _keep(self, name: str, new: Path, *, renamed: bool) -> None:
-        """Carry a file that a user added or edited over into the new outputs."""
+    def _keep(self, name: str, new: Path, *, aside: bool) -> None:
+        """Keep a file that a user added or edited; ``aside``, under another name."""
         kept = path = Path(name)
-        if renamed:
+        if aside:
             free = (path.with_stem(f"{path.stem}.edited-{n}") for n in itertools.count(1))
             kept = next(p for p in free if not (self.path / p).exists() and not (new / p).exists())
             log.warning("%s was edited, so it is kept as %s.", name, kept.as_posix())
-        (new / kept).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy2(self.path / name, new / kept, follow_symlinks=False)
+            _replace(self.path / path, self.path / kept)
+        if len(kept.parts) > 1:  # its folder is about to be replaced
+            (new / kept).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(self.path / kept, new / kept, follow_symlinks=False)
 
 
 def _replace(source: Path, target: Path) -> None:

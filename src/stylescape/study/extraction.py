@@ -80,7 +80,7 @@ def measure_again(
 ) -> tuple[list[str], FloatArray]:
     """Measure files and folders as a stored study's images were. Give the paths and their rows."""
     job = Job(measuring, Working.timeout)
-    if job.keys() != tuple(keys):
+    if job.wanted() != tuple(keys):
         raise InputError("This study was measured by another version. Run it again first.")
     names: list[str] = []
     skipped: Skipped = []
@@ -96,7 +96,7 @@ def measure_again(
 
 
 def _tasks(job: Job, root: Path, names: Sequence[str]) -> list[Task]:
-    keys = job.keys()
+    keys = job.wanted()
     return [Task(n, str((root / name).absolute()), keys) for n, name in enumerate(names)]
 
 
@@ -106,7 +106,7 @@ def _collect(
     """Put outcomes in the files' order, and add those that failed to ``skipped``."""
     if not names and not skipped:
         raise InputError("The list of images is empty.")
-    keys = job.keys()
+    keys = job.wanted()
     values, kept = np.empty((len(names), len(columns_of(job.settings)))), np.ones(len(names), bool)
     for outcome in outcomes:
         if outcome.reason:

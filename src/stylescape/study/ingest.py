@@ -1,5 +1,6 @@
 """Brings the store up to date with a folder, measuring only what it lacks."""
 
+import os
 import time
 from collections.abc import Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -61,6 +62,11 @@ def ingest(
     return Collection([paths[n] for n in kept], images, sizes, skipped, len(tasks))
 
 
+def stamp_of(status: os.stat_result) -> str:
+    """Describe a file so that an edit shows, even one that keeps its size and modification time."""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
 class _Ledger:
     """What is known of each file of the folder, by its place in the list of paths."""
 
@@ -85,9 +91,7 @@ class _Ledger:
             except OSError as error:
                 self.reasons[n] = failure(n, error).reason
                 continue
-            # The change time gives away an edit that kept the size and the modification time.
-            self.stamps[n] = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-            self.sizes[n] = status.st_size
+            self.stamps[n], self.sizes[n] = stamp_of(status), status.st_size
             if path in failures and failures[path][0] == self._attempt(n):
                 self.reasons[n] = failures[path][1]
             elif path in files and files[path][0] == self.stamps[n]:
@@ -104,7 +108,7 @@ class _Ledger:
 
     def tasks(self) -> list[Task]:
         """List what each file still lacks."""
-        keys = self.job.keys()
+        keys = self.job.wanted()
         lacking = np.column_stack([~np.isin(self.images, self.store.measured(k)) for k in keys])
         lacking[list(self.reasons)] = False
         numbers = np.flatnonzero(lacking.any(axis=1))

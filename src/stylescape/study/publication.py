@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from stylescape.core.options import Clustering, Measuring, Tracing, Working
 from stylescape.report.content import Content
@@ -57,7 +58,7 @@ def publish(
     (folder / "methods.txt").write_text(_methods(settings, content, som) + "\n", encoding="utf-8")
     (folder / "figures").mkdir()
     labels = {column.name: column.label for column in content.columns}
-    figures = {}
+    figures: dict[str, Figure] = {}
     if content.atlas and som:
         som.save(folder / "map.npz")
         figures |= map_figures(content.atlas, som.weights_, list(labels.values()))

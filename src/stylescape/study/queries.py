@@ -60,7 +60,9 @@ class Queries:
         point = self._scaling.transform(values) if item is None else self._index.rows[item]
         found, distances = self._index.query(point, n + int(hidden.sum()))
         found, distances = found[~hidden[found]][:n], distances[~hidden[found]][:n]
-        others = self.features(found)[:, self._studied] if len(found) else []
+        if not len(found):
+            return []
+        others = self.features(found)[:, self._studied]
         return [
             {
                 "path": self.names["path"][near],

@@ -9,6 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from stylescape.core.errors import InputError
@@ -77,8 +78,8 @@ def run_demo(out: PathLike = "demo-study", **options: Any) -> Study:
             log.info("Painting the collection.")
             with folder.replacing(_code_digest()) as new:
                 paint_collection(new)
-    defaults = {"metadata": paintings / "works.csv", "title": "Nine invented styles"}
-    return run(paintings, out, **defaults | options)
+    options = {"metadata": paintings / "works.csv", "title": "Invented styles", **options}
+    return run(paintings, out, **options)
 
 
 def _check_apart(images: Path, out: Path) -> None:
@@ -93,14 +94,14 @@ def _check_apart(images: Path, out: Path) -> None:
 def _fingerprint(plan: Plan, found: Collection) -> str:
     """Sum up everything that the outputs depend on."""
     digest = hashlib.sha256(_code_digest().encode())
-    facts = plan.settings.record(without=[Working]), plan.job.keys(), plan.title, plan.notes
+    facts = plan.settings.record(without=[Working]), plan.job.wanted(), plan.title, plan.notes
     digest.update(json.dumps([facts, found.paths, found.skipped], default=str).encode())
     digest.update(found.images.tobytes())
     for table in (plan.items, plan.metadata.reset_index(), plan.unmatched):
         digest.update(repr(list(table.columns)).encode())
         digest.update(pd.util.hash_pandas_object(table.astype("string")).to_numpy().tobytes())
-    if plan.settings[Training].init is not None and hasattr(plan.som().init, "tobytes"):
-        digest.update(plan.som().init.tobytes())
+    if plan.settings[Training].init is not None:
+        digest.update(np.asarray(plan.som().init).tobytes())
     return digest.hexdigest()
 
 

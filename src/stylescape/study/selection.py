@@ -1,5 +1,7 @@
 """Applies what the user chose: rows, features, groups, and columns to publish."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from stylescape.core.errors import InputError
@@ -48,7 +50,7 @@ def resolved(tracing: Tracing, columns: list[str]) -> Tracing:
     if tracing.pair is None:
         return tracing
     a, b = (find_column(_header(columns), name, "--pair") for name in tracing.pair)
-    return Tracing(**vars(tracing) | {"pair": (a, b), "space": tracing.space or "pair"})
+    return replace(tracing, pair=(a, b), space=tracing.space or "pair")
 
 
 def _header(columns: list[str]) -> pd.DataFrame:

@@ -78,7 +78,7 @@ def _checked(field: Field[Any], value: Any) -> Any:
     if not (isinstance(value, Integral if whole else Real) and least <= value <= (most or 1e18)):
         bounds = f"from {least} to {most}" if most else f"of at least {least}"
         raise InputError(f"{flag} takes a {'whole ' * whole}number {bounds}, not {value!r}.")
-    return int(value) if whole else float(value)
+    return int(float(value)) if whole else float(value)
 
 
 def split_names(value: Any, *, commas: bool = True) -> Names:

@@ -46,7 +46,7 @@ class Job:
     version: str = field(default_factory=lambda: __version__)
     caller: str = field(default_factory=this_process)
 
-    def keys(self) -> tuple[str, ...]:
+    def wanted(self) -> tuple[str, ...]:
         """List every measure that an image needs."""
         pictures = portrait.keys(self.picture_size) if self.picture_size else ()
         return (*keyed_families(self.settings), *pictures)
@@ -80,7 +80,9 @@ def digest_of(file: io.BufferedReader) -> bytes:
 
 def measure_files(job: Job, tasks: Sequence[Task]) -> list[Outcome]:
     """Measure a batch of files. A bad file is an outcome, not an error."""
-    if job.version != __version__ or not {k for task in tasks for k in task.keys} <= {*job.keys()}:
+    if job.version != __version__ or not {k for task in tasks for k in task.keys} <= {
+        *job.wanted()
+    }:
         raise InputError(
             f"The worker {this_process()} runs another version of stylescape ({__version__}; "
             f"this run has {job.version}). Install the same one on every machine."
