@@ -66,7 +66,8 @@ def test_every_silhouette_is_found(data):
     paths = sorted((data / "silhouettes").glob("*/*/*.*"))
     assert len(paths) == 1499
     for path in paths:
-        rgb = np.asarray(Image.open(path).convert("RGB"))
+        with Image.open(path) as picture:
+            rgb = np.asarray(picture.convert("RGB"))
         expected = (rgb[..., 0] > 127) ^ ("kimia99" in path.parts)
         assert np.mean(shape_mask(Planes(rgb)) == expected) > 0.98, path
 

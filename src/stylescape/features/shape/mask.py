@@ -23,7 +23,7 @@ def shape_mask(image: Planes) -> ByteArray:
         if np.count_nonzero(opaque) <= (1 - MIN_TRANSPARENT) * opaque.size:
             return opaque.view(np.uint8)
     light = _lighter_tone(image.rgb)
-    return light ^ 1 if _is_ground(light) else light
+    return light ^ np.uint8(1) if _is_ground(light) else light
 
 
 def _lighter_tone(rgb: ByteArray) -> ByteArray:

@@ -41,7 +41,7 @@ def whole_shape(height: int, width: int) -> tuple[int, int]:
 
 @cache
 def _fast_shapes() -> IntArray:
-    """List even (short, long) sides within 1.5% of 800² pixels that suit a fast Fourier transform."""
+    """List even (short, long) sides that give nearly 800² pixels and a fast Fourier transform."""
     sides = np.arange(100, SIDE**2 // 100 + 1, 2)
     rest = sides
     for prime in (2, 3, 5, 7, 11):

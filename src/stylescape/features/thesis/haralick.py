@@ -3,8 +3,9 @@
 import cv2
 import numpy as np
 
-from stylescape.core.arrays import ByteArray, FloatArray
+from stylescape.core.arrays import ByteArray, FloatArray, IntArray
 from stylescape.core.column import Column
+from stylescape.core.kernels import kernel
 from stylescape.features.family import Planes
 from stylescape.features.thesis.correlation import maximal_correlation
 from stylescape.features.thesis.entropy import entropy
@@ -66,12 +67,11 @@ def haralick(counts: FloatArray) -> FloatArray:
 
     Symmetry makes both marginals equal, so that HXY1 = HXY2 = 2 HX.
     """
-    levels = np.flatnonzero(counts.any(axis=0))
-    pairs = counts[levels].take(levels, axis=1).astype(float)
-    pairs /= pairs.sum()
-    tones = pairs.sum(axis=0)
-    sums = np.bincount(np.add.outer(levels, levels).ravel(), pairs.ravel())
-    steps = np.bincount(np.abs(np.subtract.outer(levels, levels)).ravel(), pairs.ravel())
+    totals = counts.sum(axis=0).astype(float)
+    levels = np.flatnonzero(totals)
+    tones = totals[levels] / totals.sum()
+    pairs, sums, steps = np.empty((len(levels), len(levels))), np.zeros(511), np.zeros(256)
+    _share_out(counts, levels, totals.sum(), pairs, sums, steps)
     squared_steps = np.arange(len(steps)) ** 2
 
     contrast = steps @ squared_steps
@@ -103,3 +103,20 @@ def _variance(shares: FloatArray) -> float:
     """The variance of the values 0, 1, 2 … that have these shares."""
     values = np.arange(len(shares))
     return float(shares @ (values - shares @ values) ** 2)
+
+
+@kernel
+def _share_out(
+    counts: FloatArray,
+    levels: IntArray,
+    total: float,
+    pairs: FloatArray,
+    sums: FloatArray,
+    steps: FloatArray,
+) -> None:
+    """Give each pair of occupied levels its share, and add that up by sum and by difference."""
+    for i, first in enumerate(levels):
+        for j, second in enumerate(levels):
+            pairs[i, j] = share = counts[np.uint64(first), np.uint64(second)] / total
+            sums[np.uint64(first + second)] += share
+            steps[np.uint64(abs(first - second))] += share

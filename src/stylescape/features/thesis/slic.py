@@ -92,12 +92,17 @@ def _assign(
 @kernel
 def _add_up(lab: FloatArray, labels: IntArray, totals: FloatArray) -> None:
     """Sum each label's y, x, L*, a* and b*, and count its pixels."""
-    for y in range(labels.shape[0]):
-        for x in range(labels.shape[1]):
-            c = np.uint32(labels[y, x])
-            totals[c, 0] += y
-            totals[c, 1] += x
-            totals[c, 2] += lab[0, y, x]
-            totals[c, 3] += lab[1, y, x]
-            totals[c, 4] += lab[2, y, x]
-            totals[c, 5] += 1
+    height, width = labels.shape
+    for y in range(height):
+        start, light, a, b = 0, 0.0, 0.0, 0.0
+        for x in range(width):  # a run at a time, so that the sums stay in registers
+            light, a, b = light + lab[0, y, x], a + lab[1, y, x], b + lab[2, y, x]
+            if x == width - 1 or labels[y, x + 1] != labels[y, x]:
+                c, run = np.uint32(labels[y, x]), x + 1 - start
+                totals[c, 0] += run * y
+                totals[c, 1] += run * (start + x) / 2
+                totals[c, 2] += light
+                totals[c, 3] += a
+                totals[c, 4] += b
+                totals[c, 5] += run
+                start, light, a, b = x + 1, 0.0, 0.0, 0.0

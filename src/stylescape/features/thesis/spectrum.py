@@ -132,5 +132,5 @@ def _add_mirrored(packed: FloatArray, by_row: FloatArray, by_part: FloatArray) -
             total += energy
             squares += energy * energy
         by_row[y] = total
-        sum_of_squares += squares
+        sum_of_squares += float(squares)
     return sum_of_squares

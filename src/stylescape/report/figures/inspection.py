@@ -1,5 +1,7 @@
 """Every stage of one image's measurement, as a picture."""
 
+from typing import Any
+
 import cv2
 import numpy as np
 from matplotlib.axes import Axes
@@ -29,7 +31,7 @@ def inspection_figure(image: Planes, title: str) -> Figure:
     The shape's mask is drawn too if the picture is plainly a silhouette.
     """
     last_row = ["curvature", "curvature", "mask" if _is_silhouette(image) else "curvature"]
-    layout = [["picture", "frame", "grey"], ["entropy", "segments", "outline"], last_row]
+    layout: Any = [["picture", "frame", "grey"], ["entropy", "segments", "outline"], last_row]
     aspect = float(np.clip(image.rgb.shape[0] / image.rgb.shape[1], 0.5, 1.3))
     height = 0.88 * PANEL * aspect
     figure = new_figure(3 * PANEL, 2 * height + 3.6)
