@@ -6,23 +6,27 @@ import cv2
 import numpy as np
 from PIL import ImageColor
 
+from stylescape.core.arrays import ByteArray, IntArray
 from stylescape.report.content import Pictures
 from stylescape.report.explorer import terrain
 from stylescape.report.explorer.pictures import fitted
 from stylescape.som.atlas import Atlas
 
-LONGEST_SIDE = 6000
-LARGEST_CELL = 320
+USUAL_SIDE = 3600  # 30 cm at 300 dots an inch
+LONGEST_SIDE = 7200
+LARGEST_CELL = 400
 THUMBNAIL_SIDE = 128
 PICTURE_SHARE = 0.88
 TINT = 0.2
-INK = (44, 40, 36)
+INK = (36, 40, 44)
 
 
 def write_mosaic(path: Path, atlas: Atlas, pictures: Pictures) -> None:
     """Write a PNG with each unit's most typical image, whole, on its cluster's colour."""
     width, height = terrain.extent(atlas)
-    cell = max(2, min(LARGEST_CELL, int(LONGEST_SIDE / max(width, height)) // 2 * 2))
+    units = max(width, height)
+    wanted = np.clip(USUAL_SIDE / units, THUMBNAIL_SIDE, LARGEST_CELL)
+    cell = max(2, int(min(wanted, LONGEST_SIDE / units)) // 2 * 2)  # even, for half-unit shifts
     canvas = np.full((round(height * cell), round(width * cell), 3), 255, np.uint8)
     corners = (terrain.corners(atlas) * cell).astype(int)
     labels = atlas.levels[atlas.chosen].unit_labels
@@ -41,4 +45,16 @@ def write_mosaic(path: Path, atlas: Atlas, pictures: Pictures) -> None:
     sides, lines = terrain.walls(atlas)
     borders = (lines[labels[sides[:, 0]] != labels[sides[:, 1]]] * cell).astype(np.int32)
     cv2.polylines(canvas, list(borders.reshape(-1, 2, 2)), False, INK, max(1, cell // 36))
+    for cluster, unit in enumerate(terrain.name_places(atlas, labels)):
+        _number(canvas, cluster, corners[unit], max(8, max(canvas.shape) // 140))
     path.write_bytes(cv2.imencode(".png", canvas)[1])
+
+
+def _number(canvas: ByteArray, cluster: int, corner: IntArray, radius: int) -> None:
+    """Write a cluster's number on a disc in a unit's corner."""
+    x, y = (corner + radius).tolist()
+    font, scale, weight = cv2.FONT_HERSHEY_SIMPLEX, radius / 30, max(1, radius // 12)
+    (width, height), _ = cv2.getTextSize(str(cluster), font, scale, weight)
+    cv2.circle(canvas, (x, y), radius, INK, cv2.FILLED, cv2.LINE_AA)
+    origin = x - width // 2, y + height // 2
+    cv2.putText(canvas, str(cluster), origin, font, scale, (255, 255, 255), weight, cv2.LINE_AA)

@@ -18,7 +18,7 @@ def describe_evolution(evolution: Evolution) -> dict[str, object]:
         "average": evolution.average,
         "notes": evolution.notes,
         "names": [str(name) for name in evolution.prototypes.index],
-        "prototypes": evolution.prototypes.iloc[:, :2].to_numpy(float).tolist(),
+        "prototypes": evolution.drawn(evolution.prototypes.astype(float)).tolist(),
         "moves": _rows(evolution.moves),
         "triads": _rows(evolution.triads),
         "validation": _validation(evolution.validation),

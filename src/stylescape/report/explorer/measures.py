@@ -1,6 +1,6 @@
 """The numbers that the page can plot, colour and filter by."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -8,12 +8,15 @@ import pandas as pd
 
 from stylescape.core.arrays import FloatArray
 from stylescape.core.column import Column
+from stylescape.core.scaling import centre_and_spread
 from stylescape.report.content import Content
-from stylescape.report.explorer.neighbours import principal_axes
+from stylescape.report.explorer.neighbours import main_directions
 from stylescape.report.explorer.scripts import write_script
 
 CHUNK_CELLS = 100_000
 MOST_AXES = 6
+SAMPLE = 2000
+LEAST_CORRELATION = 0.6
 PROJECTED = "Projected axes"
 
 
@@ -23,7 +26,9 @@ def write_measures(folder: Path, content: Content, space: FloatArray) -> dict[st
         f"feature:{column.name}": (column, values)
         for column, values in zip(content.columns, content.features.T, strict=True)
     }
-    measures |= _style_axes(content) | _principal_axes(space) | _metadata(content.shown)
+    for key, (column, axis) in (_principal_axes(space) | _style_axes(content)).items():
+        measures[key] = _with_ends(column, axis, content, space), axis
+    measures |= _metadata(content.shown)
     values = [column for _, column in measures.values()]
     chunk = max(1, CHUNK_CELLS // len(space))
     for start in range(0, len(values), chunk):
@@ -34,18 +39,21 @@ def write_measures(folder: Path, content: Content, space: FloatArray) -> dict[st
 
 
 def _style_axes(content: Content) -> dict[str, tuple[Column, FloatArray]]:
-    if not content.evolution:
+    """Give the plane that the evolution is drawn on, and the next few axes that it uses."""
+    if not (evolution := content.evolution):
         return {}
-    axes = content.evolution.coordinates.iloc[:, :MOST_AXES].reindex(range(len(content.items)))
-    labels = {column.name: column.label for column in content.columns}
-    meaning = "An axis of the space in which the groups are compared."
-    return {
-        f"style:{number}": (
-            Column(str(name), labels.get(name, str(name)), meaning=meaning, family=PROJECTED),
-            values.to_numpy(float),
-        )
-        for number, (name, values) in enumerate(axes.items(), 1)
-    }
+    axes = evolution.coordinates.iloc[:, : np.clip(evolution.dimensions, 2, MOST_AXES)]
+    if evolution.view is not None:
+        axes = pd.DataFrame(evolution.drawn(evolution.coordinates), axes.index, ["PC1", "PC2"])
+    features = {column.name: column for column in content.columns}
+    measures = {}
+    for number, (name, values) in enumerate(axes.reindex(range(len(content.items))).items(), 1):
+        meaning = "An axis of the space in which the groups are compared."
+        column = Column(str(name), f"Style axis {number} ({name})", meaning=meaning)
+        if name in features:
+            column = replace(features[name], label=f"{features[name].label}, scaled", unit="")
+        measures[f"style:{number}"] = replace(column, family=PROJECTED), values.to_numpy(float)
+    return measures
 
 
 def _principal_axes(space: FloatArray) -> dict[str, tuple[Column, FloatArray]]:
@@ -53,10 +61,27 @@ def _principal_axes(space: FloatArray) -> dict[str, tuple[Column, FloatArray]]:
     return {
         f"principal:{number}": (
             Column("", f"Main variation {number}", meaning=meaning, family=PROJECTED),
-            space @ axis.astype(space.dtype),
+            space @ axis,
         )
-        for number, axis in enumerate(principal_axes(space, 3).T, 1)
+        for number, axis in enumerate(main_directions(space, 3), 1)
     }
+
+
+def _with_ends(axis: Column, values: FloatArray, content: Content, space: FloatArray) -> Column:
+    """Word an axis's ends as those of the plainly worded feature that follows it most closely."""
+    worded = [place for place, column in enumerate(content.columns) if column.high]
+    rows = np.flatnonzero(np.isfinite(values))[:: len(values) // SAMPLE + 1]
+    if axis.high or not worded or len(rows) < 3:
+        return axis
+    sample = np.column_stack([values[rows], space[np.ix_(rows, worded)]])
+    centre, spread = centre_and_spread(sample)
+    scores = (sample - centre) / spread
+    correlations = scores[:, 0] @ scores[:, 1:] / (len(rows) - 1)
+    best = np.abs(correlations).argmax()
+    if abs(correlations[best]) < LEAST_CORRELATION:
+        return axis
+    feature, rising = content.columns[worded[best]], bool(correlations[best] > 0)
+    return replace(axis, high=feature.phrase(high=rising), low=feature.phrase(high=not rising))
 
 
 def _metadata(shown: pd.DataFrame) -> dict[str, tuple[Column, FloatArray]]:

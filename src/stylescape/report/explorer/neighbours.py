@@ -6,6 +6,7 @@ import numpy as np
 
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.nearest import nearest
+from stylescape.som.start import principal_axes
 
 NEIGHBOURS = 12
 EXACT_UP_TO = 40_000
@@ -55,16 +56,15 @@ def _halved(space: FloatArray, items: IntArray) -> list[IntArray]:
     if len(items) <= CELL_SIZE:
         return [items]
     rows = space[items]
-    direction = principal_axes(rows, 1)[:, 0]
+    direction = main_directions(rows, 1)[0]
     halves = np.array_split(items[np.argsort(rows @ direction)], 2)
     return [cell for half in halves for cell in _halved(space, half)]
 
 
-def principal_axes(rows: FloatArray, count: int) -> FloatArray:
-    """Estimate the directions of most variance, as (columns, up to count), by subspace iteration."""
+def main_directions(rows: FloatArray, count: int) -> FloatArray:
+    """Estimate from a sample the directions of most variance, as (up to count, columns)."""
     sample = rows[:: len(rows) // 4000 + 1]
-    sample = sample - sample.mean(axis=0)
-    basis = np.random.default_rng(0).normal(size=(rows.shape[1], count + 8))
-    for _ in range(4):
-        basis = np.linalg.qr(sample.T @ (sample @ basis)).Q
-    return basis @ np.linalg.svd(sample @ basis, full_matrices=False).Vh[:count].T
+    axes = principal_axes(sample - sample.mean(axis=0), count, np.random.default_rng(0))
+    axes = axes[: rows.shape[1]]
+    lengths = np.linalg.norm(axes, axis=1, keepdims=True)
+    return (axes / np.where(lengths > 0, lengths, 1)).astype(np.result_type(rows, np.float32))

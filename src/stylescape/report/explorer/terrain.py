@@ -56,11 +56,17 @@ def covers(atlas: Atlas) -> IntArray:
 
 
 def name_places(atlas: Atlas, labels: IntArray) -> IntArray:
-    """Give each cluster's unit nearest to its middle, where its name is written."""
+    """Give the unit on which each cluster's name is written: central, and hiding few items."""
     points = corners(atlas)
     middles = np.column_stack([np.bincount(labels, axis) for axis in points.T])
     middles /= np.bincount(labels)[:, None]
-    order = np.lexsort((np.linalg.norm(points - middles[labels], axis=1), labels))
+    grid = np.pad(labels.reshape(atlas.shape), 1, constant_values=-1)
+    beside = [grid[1:-1, :-2], grid[1:-1, 2:], grid[:-2, 1:-1]]
+    foreign = sum(other.ravel() != labels for other in beside)
+    filled = np.pad(np.isin(np.arange(len(labels)), atlas.units).reshape(atlas.shape), 1)
+    hidden = 0.5 * filled[1:-1, :-2] + filled[1:-1, 1:-1] + 0.5 * filled[1:-1, 2:]
+    cost = foreign + 1.5 * hidden.ravel() + np.linalg.norm(points - middles[labels], axis=1) / 3
+    order = np.lexsort((cost, labels))
     return order[np.unique(labels[order], return_index=True)[1]]
 
 
@@ -73,9 +79,9 @@ def relief(atlas: Atlas) -> ByteArray:
     # The U-matrix runs from the middle of the first unit to the middle of the last.
     heights = np.pad(heights.astype(np.float32), 1, "edge")
     size = (round((width + 0.5) * scale), round((height + 0.5) * scale))
-    heights = cv2.GaussianBlur(cv2.resize(heights, size), (0, 0), scale / 7)
+    heights = cv2.GaussianBlur(cv2.resize(heights, size), (0, 0), scale / 9)
     down, right = np.gradient(heights * scale)
-    shade = 0.95 - 0.4 * heights + 0.13 * np.tanh(down + right)
+    shade = 0.98 - 0.2 * heights**1.5 + 0.1 * np.tanh(1.3 * (down + right))
     margin = scale // 4
     shade = shade[margin:, margin:][: round(height * scale), : round(width * scale)]
     return (255 * np.clip(shade, 0, 1)).astype(np.uint8)

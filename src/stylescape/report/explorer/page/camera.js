@@ -83,6 +83,23 @@ class Camera {
     this.settle();
   }
 
+  /**
+   * Zoom to some points of the plane, with room round them.
+   * @param {number[][]} points
+   */
+  frame(points) {
+    const { left, right, top, bottom } = this.bounds;
+    const [xs, ys] = [0, 1].map((axis) => span(Float32Array.from(points, (point) => point[axis])));
+    const [across, down] = [(xs[1] - xs[0]) * this.scaleX, (ys[1] - ys[0]) * this.scaleY];
+    this.zoom = Math.min(
+      6,
+      (this.zoom * 0.55) / Math.max(across / this.width, Math.abs(down) / this.height),
+    );
+    this.u = ((xs[0] + xs[1]) / 2 - left) / (right - left);
+    this.v = ((ys[0] + ys[1]) / 2 - top) / (bottom - top);
+    this.settle();
+  }
+
   /** The position as the address holds it; empty when all is in view. */
   get text() {
     const numbers = [this.u, this.v, this.zoom].map((value) => Number(value.toFixed(5))).join();

@@ -22,7 +22,9 @@ class DetailView {
 
   constructor() {
     this.dialog.onclose = () => !this.dialog.open && this.item !== null && go({ image: null });
-    this.dialog.onclick = (event) => event.target === this.dialog && this.dialog.close();
+    this.dialog.onclick = (event) => {
+      if (event.target === this.dialog) this.dialog.close();
+    };
     this.dialog.onkeydown = (event) => {
       const step = event.altKey || event.metaKey ? 0 : ARROWS[event.key]?.[0];
       const next = step && this.beside(step);
@@ -114,7 +116,11 @@ function facts(item, record, details) {
   const rows = [
     ["Cluster", study.atlas && hangingLink(clusters, clusters.codes[item] - 1)],
     ["Group", record.group && hangingLink(groups, groups.codes[item] - 1)],
-    ["Taken for", predicted && `${predicted} (${percent(confidence)} sure)`],
+    [
+      "Looks like",
+      predicted &&
+        `${predicted} (${percent(confidence)}, judged without this ${study.pictures ? "image" : "row"})`,
+    ],
     ...study.shown.map(
       (name, place) => /** @type {[string, Child]} */ ([name, record.shown[place]]),
     ),
@@ -161,26 +167,33 @@ function unusualRows(item, details) {
   );
   /** @type {Map<string, HTMLElement>} */
   const rows = new Map();
-  columns.forEach((column, rank) => {
-    const { label, unit, meaning, high, low } = study.measures[column];
-    const share = percentiles[rank] / 100;
-    const words = (share > 0.5 ? high : low) || `${share > 0.5 ? "high" : "low"} ${label}`;
-    if (!(Math.abs(share - 0.5) > 0.1) || rows.has(words)) return;
-    const percentile = clamp(Math.round(100 * share), 1, 99);
-    const track = el("span", "track", styled(el("i", "dot"), { left: `${percentile}%` }));
-    const measured = el("small", {}, `${label}: ${figure(values[rank])} ${unit}`);
-    rows.set(
-      words,
-      el(
-        "li",
-        { title: meaning },
-        el("span", {}, capital(words)),
-        track,
-        measured,
-        el("small", {}, `percentile ${percentile}`),
-      ),
-    );
-  });
+  // Features of one family tend to say the same thing, so each family gets a turn before any gets two.
+  const families = columns.map((column) => study.measures[column].family);
+  const turns = families.map(
+    (family, rank) => families.slice(0, rank).filter((other) => other === family).length,
+  );
+  [...columns.entries()]
+    .sort((a, b) => turns[a[0]] - turns[b[0]])
+    .forEach(([rank, column]) => {
+      const { label, unit, meaning, high, low } = study.measures[column];
+      const share = percentiles[rank] / 100;
+      const words = (share > 0.5 ? high : low) || `${share > 0.5 ? "high" : "low"} ${label}`;
+      if (!(Math.abs(share - 0.5) > 0.1) || rows.has(words)) return;
+      const percentile = clamp(Math.round(100 * share), 1, 99);
+      const track = el("span", "track", styled(el("i", "dot"), { left: `${percentile}%` }));
+      const measured = el("small", {}, `${label}${unit && ` (${unit})`}: ${figure(values[rank])}`);
+      rows.set(
+        words,
+        el(
+          "li",
+          { title: meaning },
+          el("span", {}, capital(words)),
+          track,
+          measured,
+          el("small", {}, `percentile ${percentile}`),
+        ),
+      );
+    });
   return rows.size
     ? [...rows.values()].slice(0, UNUSUAL_LISTED)
     : [el("li", "note", "Nothing: it is near the middle in every feature.")];

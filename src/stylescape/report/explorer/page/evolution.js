@@ -20,6 +20,7 @@ const INDEX_PAGE = 60;
 class EvolutionView {
   scatter = new Scatter("The path of the groups");
   sentence = el("div", { className: "sentence", ariaLive: "polite" });
+  synthesis = el("details");
   /** @type {number | null} */
   move = null;
   /** @type {number | null} */
@@ -29,7 +30,7 @@ class EvolutionView {
   constructor(evolution) {
     this.evolution = evolution;
     this.scatter.overlay = (context) => this.paintPath(context);
-    this.scatter.pictureSide = 40;
+    this.scatter.landmarks = evolution.prototypes.slice(0, MOST_PLATES);
     const notes = evolution.notes.map((note) => el("p", "note", note));
     this.aside = el(
       "aside",
@@ -50,7 +51,7 @@ class EvolutionView {
 
   /** @returns {Child[]} */
   indices() {
-    const { ordered, moves, triads, dimensions } = this.evolution;
+    const { ordered, moves, triads } = this.evolution;
     const heading = el("h2", {}, "How style moved");
     if (!ordered) {
       const order = el("code", {}, "--order A,B,…");
@@ -68,14 +69,23 @@ class EvolutionView {
     }
     if (!moves.length)
       return [heading, el("p", "note", "A move needs two groups that have a place in time.")];
-    const flattened =
-      dimensions > 2 ? ` The indices use ${dimensions} axes, of which two are drawn.` : "";
+    const synthesis = fill(
+      this.synthesis,
+      el("summary", {}, "Was each group a synthesis of the two before it?"),
+      el("p", "note", "The lower its counter-dialectics, the nearer it lies to a synthesis."),
+      indexTable(
+        "triad",
+        triads,
+        ["counter_dialectics"],
+        (triad) => `${triad.thesis} + ${triad.antithesis} → ${triad.synthesis}`,
+      ),
+    );
     return [
       heading,
       el(
         "p",
         "note",
-        `Opposition is how far a move turns against the past: 0 not at all, 1 to its mirror image. Innovation is how far it leaves that line. Bars show how much each could vary with other works.${flattened}`,
+        "Opposition is how far a move turns against the past: 0 not at all, 1 to its mirror image. Innovation is how far it leaves that line. Bars show the likely range.",
       ),
       indexTable(
         "move",
@@ -83,20 +93,7 @@ class EvolutionView {
         ["opposition", "innovation"],
         (move) => `${move.from} → ${move.to}`,
       ),
-      triads.length > 0 && el("h3", {}, "Synthesis"),
-      triads.length > 0 &&
-        el(
-          "p",
-          "note",
-          "The lower its counter-dialectics, the nearer a group lies to a synthesis of the two before it.",
-        ),
-      triads.length > 0 &&
-        indexTable(
-          "triad",
-          triads,
-          ["counter_dialectics"],
-          (triad) => `${triad.thesis} + ${triad.antithesis} → ${triad.synthesis}`,
-        ),
+      triads.length > 0 && synthesis,
     ];
   }
 
@@ -113,9 +110,27 @@ class EvolutionView {
     const row = moves[this.move ?? -1] ?? triads[this.triad ?? -1];
     const invitation = `Each large dot is the average of a group.${moves.length ? " Choose a move to see it drawn and explained." : ""}`;
     const words = row ? (this.move === null ? triadSentence : moveSentence)(row) : invitation;
-    fill(this.sentence, el("p", {}, words), row?.note && el("p", "note", row.note));
-    this.scatter.veil = study.count === this.evolution.names.length ? 0 : row ? 0.78 : 0.4;
+    const { dimensions } = this.evolution;
+    const flattened =
+      dimensions > 2 &&
+      ` The indices use ${dimensions} axes and two are drawn, so lengths and right angles are foreshortened.`;
+    const aside = row ? [row.note, flattened] : [verdict(this.evolution)];
+    fill(this.sentence, el("p", {}, words), el("p", "note", ...aside));
+    if (this.triad !== null) this.synthesis.open = true;
+    this.scatter.veil = study.count === this.evolution.names.length ? 0 : row ? 0.82 : 0.25;
     this.scatter.show([x, y], colouring, true);
+    if (row && !address().has("at")) this.closeIn();
+  }
+
+  /** Bring the chosen move or triad to the middle of the screen. */
+  closeIn() {
+    const { prototypes, average } = this.evolution;
+    const step = this.move ?? this.triad ?? 0;
+    const [from, to, third] = prototypes.slice(step);
+    const last =
+      this.move === null ? third : along(from, averageSoFar(prototypes, step, average), 2);
+    this.scatter.stage.camera.frame([from, to, last]);
+    this.scatter.stage.redraw();
   }
 
   /** @param {CanvasRenderingContext2D} context */
@@ -134,14 +149,16 @@ class EvolutionView {
       drawLine(context, points[step], points[step + 1], { colour, width: 1.75, head: true });
     });
     context.globalAlpha = 1;
+    // Where the indices use one axis, the second only spreads the works out.
+    const used = evolution.dimensions > 1 ? points : points.map(([x]) => [x, camera.y(0)]);
     const labels =
-      first === null
-        ? []
-        : (move === null ? drawTriad : drawMove)(context, points, first, evolution);
+      first === null ? [] : (move === null ? drawTriad : drawMove)(context, used, first, evolution);
     const paper = tone("paper");
     points.forEach((point, group) => {
+      context.globalAlpha = first === null || involved.includes(group) ? 1 : 0.25;
       drawNode(context, point, paletteColour(group), paper);
     });
+    context.globalAlpha = 1;
     const names = involved.map((group) => ({
       text:
         evolution.ordered && group <= evolution.moves.length
@@ -154,7 +171,7 @@ class EvolutionView {
       context,
       camera,
       [...names, ...labels].map(({ at, ...plate }) => ({ ...plate, x: at[0], y: at[1] })),
-      BESIDE,
+      { beside: true },
     );
   }
 }
@@ -187,7 +204,12 @@ function indexTable(kind, rows, indices, name) {
   /** @param {number} step */
   const make = (step) => {
     const choose = () =>
-      go({ move: null, triad: null, [kind]: indexIn(kind, rows.length) === step ? null : step });
+      go({
+        at: null,
+        move: null,
+        triad: null,
+        [kind]: indexIn(kind, rows.length) === step ? null : step,
+      });
     const cells = indices.map((index, column) => intervalCell(rows[step], index, scales[column]));
     return fill(
       button("", choose, { className: "index-row", value: `${kind} ${step}` }),

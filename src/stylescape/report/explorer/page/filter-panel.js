@@ -28,9 +28,9 @@ class FilterPanel {
       if (measure) await this.addRange(measure);
       choice.value = "";
     });
-    choice.ariaLabel = "Add a range";
+    choice.ariaLabel = "Range of a feature";
     const undated = !measureOf("year") && el("p", "note", "To filter by year, ", ...dateAdvice());
-    fill(this.adder, el("legend", {}, "Add a range"), choice, undated);
+    fill(this.adder, el("legend", {}, "Range of a feature"), choice, undated);
     fill(byId("filters"), ...this.controls.map(({ element }) => element), this.adder);
   }
 

@@ -200,14 +200,12 @@ function mix(other, items) {
   );
   const known = counts.filter(([code]) => code);
   if (!known.length) return [];
-  const parts = known
-    .slice(0, 30)
-    .map(([code, count]) =>
-      styled(el("i", { title: `${other.names[code - 1]}: ${whole(count)}` }), {
-        width: `${(100 * count) / items.length}%`,
-        background: paletteColour(code - 1),
-      }),
-    );
+  const parts = known.slice(0, 30).map(([code, count]) =>
+    styled(el("i", { title: `${other.names[code - 1]}: ${whole(count)}` }), {
+      width: `${(100 * count) / items.length}%`,
+      background: paletteColour(code - 1),
+    }),
+  );
   const named = known
     .slice(0, MIX_NAMED)
     .map(([code, count]) =>

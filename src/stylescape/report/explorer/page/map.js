@@ -3,7 +3,7 @@
 /** The least room for a picture, and for a mark, in a unit that has opened. */
 const PICTURE_ROOM = 56;
 const MARK_ROOM = 13;
-const UNIT_PADDING = 0.07;
+const UNIT_PADDING = 0.04;
 
 class MapView {
   stage = new Stage("Map", this);
@@ -16,6 +16,8 @@ class MapView {
   colouring;
   /** @type {number[]} the walls that part clusters */
   borders = [];
+  /** @type {Set<number>} the clusters in which something passes the filters */
+  present = new Set();
 
   /** @param {Atlas} atlas */
   constructor(atlas) {
@@ -50,6 +52,7 @@ class MapView {
       const items = order.subarray(starts[unit], starts[unit + 1]);
       return passing.count === study.count ? items : items.filter((item) => mask[item]);
     });
+    this.present = new Set(labels.filter((_, unit) => this.members[unit].length));
     this.borders = [...Array(wallSides.length / 2).keys()].filter(
       (wall) => labels[wallSides[2 * wall]] !== labels[wallSides[2 * wall + 1]],
     );
@@ -86,7 +89,7 @@ class MapView {
     context.drawImage(relief, 0, 0);
     context.globalCompositeOperation = "multiply";
     const base = channels(ground);
-    const strength = colouring.key === "cluster" ? 0.24 : 0.42;
+    const strength = colouring.key === "cluster" ? 0.22 : 0.36;
     this.members.forEach((items, unit) => {
       const code =
         colouring.key === "cluster" ? this.level.labels[unit] + 1 : unitCode(colouring, items);
@@ -158,7 +161,7 @@ class MapView {
         if (camera.sees(tileX, tileY, step / 2))
           tiles.push({ item: items[place], x: tileX, y: tileY, size });
       }
-      if (shown < items.length && side >= PICTURE_ROOM) {
+      if (shown < items.length && side >= 64) {
         tallies.push([`+${whole(items.length - shown)}`, x + side * 0.47, y + side * 0.47]);
       }
     });
@@ -173,8 +176,10 @@ class MapView {
   /** @param {CanvasRenderingContext2D} context */
   paintBorders(context) {
     const { camera } = this.stage;
-    const thickness = clamp(camera.scaleX / 40, 1.25, 4);
-    context.fillStyle = tone("paper");
+    // A gap is enough to part clusters of different colours; other colours need a line.
+    const tinted = this.colouring?.key === "cluster";
+    const thickness = tinted ? clamp(camera.scaleX / 28, 1, 5) : 0.75;
+    context.fillStyle = tone(tinted ? "paper" : "ink");
     for (const wall of this.borders) {
       const [x0, y0, x1, y1] = this.atlas.wallLines.subarray(4 * wall, 4 * wall + 4);
       const [width, height] = [x1 - x0, y1 - y0].map(
@@ -189,15 +194,21 @@ class MapView {
     const { camera } = this.stage;
     const { names, sizes, places } = this.level;
     const { corners } = this.atlas;
-    const plates = [...names.keys()]
+    const openings = tallied(names.map((name) => name.split(",")[0]));
+    const plates = [...this.present]
       .sort((a, b) => sizes[b] - sizes[a])
-      .map((cluster) => ({
-        text: clusterName(this.level, cluster),
-        x: camera.x(corners[2 * places[cluster]] + 0.5),
-        y: camera.y(corners[2 * places[cluster] + 1]) + Math.min(8, camera.scaleX / 2),
-        colour: this.colouring?.key === "cluster" ? paletteColour(cluster) : UNKNOWN_COLOUR,
-      }));
-    drawPlates(context, camera, plates, ON_POINT);
+      .map((cluster) => {
+        const [unit, name] = [places[cluster], clusterName(this.level, cluster)];
+        // Among empty units a name lies in the middle; elsewhere, in the gap above the pictures.
+        const clear = [-1, 0, 1].every((aside) => !this.members[unit + aside]?.length);
+        return {
+          text: openings.get(names[cluster].split(",")[0]) === 1 ? name.split(",")[0] : name,
+          x: camera.x(corners[2 * unit] + 0.5),
+          y: camera.y(corners[2 * unit + 1] + (clear ? 0.5 : 0)),
+          colour: this.colouring?.key === "cluster" ? paletteColour(cluster) : UNKNOWN_COLOUR,
+        };
+      });
+    drawPlates(context, camera, plates, { beside: false });
   }
 }
 

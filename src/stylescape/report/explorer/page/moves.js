@@ -1,7 +1,7 @@
 // The path of the prototypes, and the geometry and wording of each move and triad.
 
 /** @typedef {Record<string, any>} IndexRow a row of moves.csv or triads.csv; null where undefined */
-/** @typedef {number[]} Point on screen */
+/** @typedef {number[]} Point x and y */
 
 /**
  * @param {Point} from
@@ -49,6 +49,17 @@ function drawNode(context, [x, y], colour, rim) {
   context.stroke();
 }
 
+/**
+ * The average that a move is measured against.
+ * @param {Point[]} points
+ * @param {number} step
+ * @param {string} average
+ */
+function averageSoFar(points, step, average) {
+  const past = points.slice(0, step + (average === "published" ? 2 : 1));
+  return [0, 1].map((axis) => past.reduce((sum, point) => sum + point[axis], 0) / past.length);
+}
+
 const OPPOSITION_COLOUR = "#d55e00";
 const INNOVATION_COLOUR = "#1f8fd6";
 
@@ -65,10 +76,7 @@ function drawMove(context, points, step, { moves, average }) {
   const { opposition, innovation } = moves[step];
   const labels = [];
   if (opposition !== null) {
-    const past = points.slice(0, step + (average === "published" ? 2 : 1));
-    const mean = [0, 1].map(
-      (axis) => past.reduce((sum, point) => sum + point[axis], 0) / past.length,
-    );
+    const mean = averageSoFar(points, step, average);
     const opposite = along(from, mean, 2);
     const foot = along(from, opposite, opposition);
     const faint = tone("faint");
@@ -148,6 +156,7 @@ function moveSentence(move) {
     opposition > 0.5
       ? "swung past the average so far, toward its own opposite"
       : "turned back toward the average so far";
+  if (low < 0.5 && high > 0.5) turn = "turned back about as far as the average so far";
   if (opposition < 0) turn = "drew further away from the average so far";
   if (low < 0 && high > 0) turn = "went neither clearly toward the average so far nor away from it";
   const share = percent((move.innovation / move.length) ** 2 || 0);

@@ -4,6 +4,8 @@
 
 /** Beyond this many, dots are written straight into pixels. */
 const MOST_ROUND_DOTS = 3000;
+const PICTURE_SIDE = 46;
+const LANDMARK_ROOM = 62;
 const AXIS_ROOM = { left: 64, bottom: 46 };
 
 class Scatter {
@@ -22,7 +24,8 @@ class Scatter {
   overlay = () => {};
   /** How far the items fade into the page, to let the overlay stand out. */
   veil = 0;
-  pictureSide = 52;
+  /** @type {number[][]} points of the plane that pictures keep away from */
+  landmarks = [];
   axisRoom = AXIS_ROOM.left;
 
   /** @param {string} name */
@@ -142,11 +145,10 @@ class Scatter {
   pictureTiles([{ values: xs }, { values: ys }]) {
     const { camera } = this.stage;
     const step = Math.SQRT2 ** Math.floor(2 * Math.log2(camera.zoom) + 1e-9);
-    const side =
-      this.pictureSide * clamp(camera.width / 800, 0.65, 1) * Math.min(2.5, step ** 0.35);
+    const side = PICTURE_SIDE * clamp(camera.width / 800, 0.65, 1) * Math.min(2.5, step ** 0.35);
     const key = [step, camera.width, camera.height].join();
     if (key !== this.hung.key) {
-      const shrink = step / camera.zoom / (side + 8);
+      const shrink = step / camera.zoom / (side + 5);
       const { left, top } = camera.bounds;
       const [perX, perY] = [camera.scaleX * shrink, camera.scaleY * shrink];
       this.hung = {
@@ -161,7 +163,11 @@ class Scatter {
     const size = side * (camera.zoom / step) ** 0.35;
     return this.hung.items.flatMap((item) => {
       const [x, y] = [camera.x(xs[item]), camera.y(ys[item])];
-      return camera.sees(x, y, size / 2) ? [{ item, x, y, size }] : [];
+      const clear = () =>
+        this.landmarks.every(
+          ([markX, markY]) => Math.hypot(camera.x(markX) - x, camera.y(markY) - y) > LANDMARK_ROOM,
+        );
+      return camera.sees(x, y, size / 2) && clear() ? [{ item, x, y, size }] : [];
     });
   }
 }

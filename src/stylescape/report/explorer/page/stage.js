@@ -7,7 +7,7 @@
  *   item that passes the filters, drawn or not, with its place on screen
  */
 
-const CANVAS_FONT = '12px system-ui, -apple-system, "Segoe UI", "Liberation Sans", sans-serif';
+const CANVAS_FONT = '12px -apple-system, "Segoe UI", Roboto, Arial, sans-serif';
 const KEYS_HINT = "Arrow keys move between items, Enter opens one, Space selects it, + and − zoom.";
 
 class Stage {
@@ -65,7 +65,8 @@ class Stage {
   /** Follow the address. Views call this last, when their scene can be painted. */
   update() {
     const position = address().get("at") ?? "";
-    if (position !== this.position) this.camera.text = this.position = position;
+    clearTimeout(this.timer);
+    if (position !== this.position || !position) this.camera.text = this.position = position;
     this.pictures = study.pictures && !address().has("marks");
     this.picturesButton.ariaPressed = String(this.pictures);
     fill(this.notice, !passing.count && nothingPasses());

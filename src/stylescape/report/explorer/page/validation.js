@@ -21,8 +21,8 @@ function checks({ validation, confound }) {
   if (!validation)
     return [heading, el("p", "note", "This check needs several members in each group.")];
   const { accuracy, spread, chance, splits, found } = validation;
-  const verdict = found ? "Yes." : "No, not beyond chance: read the path with caution.";
-  const sentence = ` Members left out of training go to the right group ${percent(accuracy)} of the time (± ${percent(spread)} over ${splits} random splits).`;
+  const answer = found ? "Yes." : "No, not beyond chance: read the path with caution.";
+  const sentence = ` Members left out of training go to the right group ${percent(accuracy)} of the time (±${percent(spread)} over ${splits} random splits).`;
   /** @type {[string, number | undefined][]} */
   const scores = [
     ["From the features", accuracy],
@@ -42,12 +42,24 @@ function checks({ validation, confound }) {
   );
   return [
     heading,
-    el("p", {}, el("strong", {}, verdict), sentence),
+    el("p", {}, el("strong", {}, answer), sentence),
     el("ul", "traits scores", ...bars),
     confound && el("p", confound.found ? "warning" : "note", confoundSentence(confound)),
     el("h3", {}, "Who is taken for whom"),
     ...confusion(validation),
   ];
+}
+
+/**
+ * The checks in one line.
+ * @param {Evolution} evolution
+ */
+function verdict({ validation, confound }) {
+  if (!validation) return "";
+  const files = confound?.found
+    ? ` File properties alone reach ${percent(confound.accuracy)}, so the scans may play a part.`
+    : "";
+  return `Groups are named rightly ${percent(validation.accuracy)} of the time; chance is ${percent(validation.chance)}.${files}`;
 }
 
 /** @param {Validation} confound */
@@ -64,7 +76,7 @@ function confusion({ names, matrix, confusions }) {
     `${names[row]} taken for ${names[column]}: ${percent(share)}`;
   if (!matrix) return [el("ul", "note", ...confusions.map((cell) => el("li", {}, words(...cell))))];
   const heads = names.map((name) =>
-    el("th", { scope: "col" }, el("span", {}, shortened(name, 14))),
+    el("th", { scope: "col" }, el("span", {}, shortened(name, 18))),
   );
   const rows = matrix.map((shares, row) => {
     const cells = shares.map((share, column) => {

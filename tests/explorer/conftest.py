@@ -1,0 +1,57 @@
+import os
+import shutil
+
+import pytest
+from explorer.synthetic import make_content
+from playwright.sync_api import sync_playwright
+
+from stylescape.report.explorer.site import write_explorer
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        if os.environ.get("STYLESCAPE_REQUIRE_BROWSER"):
+            pytest.fail("chromium is not on PATH")
+        pytest.skip("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="session")
+def content():
+    return make_content()
+
+
+@pytest.fixture(scope="session")
+def site(content, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    write_explorer(folder, content)
+    return folder
+
+
+@pytest.fixture
+def visit(browser, site, tmp_path):
+    """Open a page from disk. Any console message, error or request beyond its folder fails."""
+    faults, pages = [], []
+
+    def open_page(address="", content=None, base=None, **device):
+        folder = site
+        if content is not None:
+            folder = tmp_path / f"site #{len(pages)}"
+            write_explorer(folder, content)
+        base = base or folder.as_uri()
+        page = browser.new_page(**{"viewport": {"width": 1200, "height": 800}} | device)
+        page.set_default_timeout(15_000)
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda asked: asked.url.startswith(base) or faults.append(asked.url))
+        pages.append(page)
+        page.goto(f"{base}/index.html#{address}")
+        page.wait_for_selector("main[aria-busy=false]")
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert not faults
