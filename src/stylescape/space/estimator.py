@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from stylescape.core.arrays import FloatArray
 from stylescape.core.errors import InputError
-from stylescape.space.fitting import fit_space
+from stylescape.space.fitting import fit_space, fit_zscores
 
 
 class FeatureSpace(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
@@ -40,7 +40,9 @@ class FeatureSpace(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             raise InputError(f'No scaling "{self.scaling}". Choose "robust" or "zscore".')
         values = self._checked(X, reset=True)
         names = getattr(self, "feature_names_in_", [""] * values.shape[1])
-        self.model_ = fit_space(values, list(names), robust=self.scaling == "robust")
+        self.model_ = (
+            fit_space(values, list(names)) if self.scaling == "robust" else fit_zscores(values)
+        )
         return self
 
     def transform(self, X: ArrayLike) -> FloatArray:

@@ -6,7 +6,7 @@ import numpy as np
 
 from stylescape.core.arrays import Arrays, FloatArray
 
-BLOCK_CELLS = 1 << 18
+BLOCK_CELLS = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -15,17 +15,16 @@ class SpaceModel:
 
     floors: FloatArray  # where positive, the column first goes through `signed_log`
     centres: FloatArray
-    spreads: FloatArray  # infinite for a column that adds nothing
+    spreads: FloatArray  # infinite for a constant column
     reach: FloatArray  # scalar: no scaled value passes it; infinite for plain z-scores
-    weights: FloatArray
+    weights: FloatArray  # 0 for a column that adds nothing
 
     def transform(self, values: FloatArray) -> FloatArray:
         """Place rows (..., columns) in the space. An empty cell goes to its column's centre."""
         rows = values.reshape(-1, len(self.centres))
         placed = np.empty(rows.shape, np.result_type(rows.dtype, np.float32))
-        step = max(1, BLOCK_CELLS // rows.shape[1])
-        for start in range(0, len(rows), step):
-            placed[start : start + step] = self.scores(rows[start : start + step]) * self.weights
+        for block, target in zip(row_blocks(rows), row_blocks(placed), strict=True):
+            np.multiply(self.scores(block), self.weights, out=target, casting="same_kind")
         return placed.reshape(values.shape)
 
     def scores(self, values: FloatArray) -> FloatArray:
@@ -34,7 +33,10 @@ class SpaceModel:
         scores -= self.centres
         scores /= self.spreads
         np.copyto(scores, 0, where=np.isnan(scores))
-        return scores if np.isinf(self.reach) else np.tanh(scores / self.reach) * self.reach
+        if np.isfinite(self.reach):
+            np.clip(scores, -1e100, 1e100, out=scores)
+            scores /= np.sqrt(1 + np.square(scores / self.reach))
+        return scores
 
     def to_arrays(self) -> Arrays:
         """Give the model as named arrays, for the store."""
@@ -44,6 +46,12 @@ class SpaceModel:
     def from_arrays(cls, arrays: Arrays) -> "SpaceModel":
         """Rebuild a model from `to_arrays`."""
         return cls(**{field.name: arrays[field.name] for field in fields(cls)})
+
+
+def row_blocks(rows: FloatArray, cells: int = BLOCK_CELLS) -> list[FloatArray]:
+    """Cut a matrix into views of about so many cells."""
+    step = max(1, cells // rows.shape[1])
+    return [rows[start : start + step] for start in range(0, len(rows), step)]
 
 
 def signed_log(values: FloatArray, floors: FloatArray) -> FloatArray:

@@ -1,0 +1,135 @@
+"""Features from DINOv2 (Oquab et al., TMLR 2024), through transformers.
+
+The last layers of the network tell what a picture shows, the middle ones how it is made. So only
+seven twelfths of it are run, and the time saved goes on a finer view.
+"""
+
+import json
+from functools import cache, partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from stylescape.core.arrays import ByteArray, FloatArray
+from stylescape.core.column import Column
+from stylescape.core.errors import InputError
+from stylescape.core.options import Measuring
+from stylescape.features.family import Family, Planes
+from stylescape.features.style.canvas import canvas
+
+DEPTH = 7 / 12
+# Patches across and down. All make 400, so pictures of any shape share a batch.
+GRIDS = ((10, 40), (16, 25), (20, 20), (25, 16), (40, 10))
+GPU_BATCH = 8
+MEAN, DEVIATION = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32) * 255
+PARTS = {"class": "the class token", "patch": "the mean patch token"}
+
+
+def families(settings: Measuring) -> list[Family]:
+    """List the one family of the set ``neural``. A model named for the first time is downloaded."""
+    if not (find_spec("torch") and find_spec("transformers")):
+        raise InputError(
+            'The feature set "neural" needs an extra: run pip install ".[neural]" in a clone of '
+            "stylescape."
+        )
+    folder = _folder(settings.model)
+    config = json.loads((folder / "config.json").read_bytes())
+    if (kind := config.get("model_type")) not in ("dinov2", "dinov2_with_registers"):
+        raise InputError(
+            f'The model "{settings.model}" is of type {kind}. Choose a DINOv2 model, such as '
+            f"{Measuring.model}."
+        )
+    layers = round(config["num_hidden_layers"] * DEPTH)
+    columns = [
+        Column(
+            f"neural_{part}_{i}",
+            f"Neural {part} feature {i}",
+            meaning=f"One coordinate of {token} in a middle layer of DINOv2.",
+        )
+        for part, token in PARTS.items()
+        for i in range(config["hidden_size"])
+    ]
+    prepare, finish = partial(_prepare, config["patch_size"]), partial(_embed, folder, layers)
+    return [Family("neural", columns, prepare, settings=("model",), finish=finish)]
+
+
+@cache
+def _folder(model: str) -> Path:
+    """Find a model's files; the network is used only for a name that is not cached yet."""
+    from huggingface_hub import snapshot_download
+
+    if _holds_model(folder := Path(model).expanduser()):
+        return folder.resolve()
+    failure = None
+    for offline in () if folder.exists() else (True, False):
+        try:
+            files = ["config.json", "model.safetensors"]
+            folder = Path(snapshot_download(model, allow_patterns=files, local_files_only=offline))
+        except Exception as error:  # the hub's, its HTTP client's or the disk's
+            failure = error
+        if _holds_model(folder):
+            return folder
+    raise InputError(
+        f'The model "{model}" cannot be found. Check its name and the connection to Hugging Face, '
+        "or give a folder that holds its config.json and model.safetensors."
+    ) from failure
+
+
+def _holds_model(folder: Path) -> bool:
+    return (folder / "config.json").is_file() and any(folder.glob("*.safetensors"))
+
+
+def _prepare(patch: int, image: Planes) -> ByteArray:
+    """Fit the whole work, without its mat, to the grid nearest its shape."""
+    work = canvas(image)
+    grid = min(GRIDS, key=lambda g: abs(np.log(g[0] / g[1] * work.shape[0] / work.shape[1])))
+    size = (grid[0] * patch, grid[1] * patch)
+    return np.asarray(cv2.resize(work, size, interpolation=cv2.INTER_AREA))
+
+
+def _embed(folder: Path, layers: int, pictures: list[ByteArray]) -> FloatArray:
+    import torch
+
+    model = _load(folder, layers)
+    # Every pass has one shape, as rounding would otherwise depend on the batch. A processor
+    # is as fast on one picture at a time.
+    size = 1 if model.device.type == "cpu" else GPU_BATCH
+    first_patch = 1 + getattr(model.config, "num_register_tokens", 0)
+    rows = []
+    with torch.inference_mode():
+        for start in range(0, len(pictures), size):
+            batch = []
+            for picture in pictures[start : start + size]:
+                pixels = torch.from_numpy((picture - MEAN) / DEVIATION).permute(2, 0, 1)[None]
+                batch.append(model.embeddings(pixels.to(model.device, model.dtype)))
+            padded = torch.cat(batch + batch[:1] * (size - len(batch)))
+            tokens = model.encoder(padded).last_hidden_state[: len(batch)].float()
+            tokens = torch.nn.functional.layer_norm(tokens, tokens.shape[-1:])
+            rows.append(torch.cat([tokens[:, 0], tokens[:, first_patch:].mean(dim=1)], dim=1))
+    return np.asarray(torch.cat(rows).cpu())
+
+
+@cache
+def _load(folder: Path, layers: int) -> Any:
+    """Load the first layers, in bfloat16 where the hardware computes in it."""
+    import torch
+    from transformers import AutoModel, logging
+
+    if torch.cuda.is_available():
+        device, brief = "cuda", torch.cuda.is_bf16_supported(including_emulation=False)
+    elif torch.backends.mps.is_available():
+        device, brief = "mps", False
+    else:
+        device, brief = "cpu", getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+    bars = logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()
+    try:
+        model = AutoModel.from_pretrained(folder)
+    finally:
+        if bars:
+            logging.enable_progress_bar()
+    del model.encoder.layer[layers:]
+    return model.to(device, torch.bfloat16 if brief else torch.float32).eval()
