@@ -3,6 +3,8 @@
 import codecs
 import json
 import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,6 @@ from pyarrow import csv, parquet
 
 FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 NUMBER = r"^\s*[+-]?[\d.,]*([eE][+-]?\d+)?\s*%?\s*$"  # a lone dash too
-ROWS_AT_ONCE = 1 << 16
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
@@ -50,13 +51,14 @@ def _inert(cells: pa.Array) -> pa.Array:
     return pc.if_else(pc.and_not(formula, number), quoted, cells)
 
 
-def write_parquet(table: pd.DataFrame, path: Path) -> None:
-    """Write a table a block at a time, so that a large one is never held twice."""
-    schema = pa.Schema.from_pandas(table[:1], preserve_index=False).remove_metadata()
+@contextmanager
+def feature_writer(path: Path, names: Sequence[str]) -> Iterator[Callable[..., None]]:
+    """Give a function that adds paths and their rows of features to a Parquet file."""
+    schema = pa.schema([("path", pa.string()), *((name, pa.float64()) for name in names)])
     with parquet.ParquetWriter(path, schema, use_dictionary=False) as writer:
-        for start in range(0, len(table), ROWS_AT_ONCE):
-            block = table[start : start + ROWS_AT_ONCE]
-            writer.write_table(pa.Table.from_pandas(block, schema, preserve_index=False))
+        yield lambda paths, rows: writer.write_table(
+            pa.table([list(paths), *rows.T], schema=schema)
+        )
 
 
 def write_json(value: Any, path: Path) -> None:

@@ -15,7 +15,7 @@ STORE_NAME = "study.sqlite"
 FORMAT = 1
 APPLICATION = 0x53545953  # "STYS"
 ROWS_AT_ONCE = 256
-PART_BYTES = 1 << 24  # SQLite refuses a value of over a gigabyte
+PART_BYTES = 1 << 20  # SQLite refuses a value of over a gigabyte
 
 SCHEMA = f"""
 PRAGMA page_size = 16384;
@@ -132,7 +132,7 @@ class Store:
         """Record that the same attempt on this path would fail again."""
         self._run("REPLACE INTO failures VALUES (?, ?, ?)", (path, attempt, reason))
 
-    def replace_results(self, results: Iterable[tuple[str, bytes]]) -> None:
+    def replace_results(self, results: Iterable[tuple[str, bytes | memoryview]]) -> None:
         """Put named results in the place of the last ones, all or none."""
         self._run("DELETE FROM results")
         for name, value in results:
@@ -141,7 +141,9 @@ class Store:
                 self._run("INSERT INTO results VALUES (?, ?, ?)", (name, part, piece))
         self.commit()
 
-    def result(self, name: str) -> bytes:
+    def result(self, name: str) -> bytearray:
         """Give a named result, empty if there is none."""
-        parts = self._run("SELECT value FROM results WHERE name = ? ORDER BY part", (name,))
-        return b"".join(value for (value,) in parts)
+        joined = bytearray()
+        for (part,) in self._run("SELECT value FROM results WHERE name = ? ORDER BY part", (name,)):
+            joined += part
+        return joined

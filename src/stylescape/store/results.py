@@ -1,4 +1,4 @@
-"""Results as the store holds them: text, JSON, Parquet or named arrays, and never a pickle."""
+"""Results as the store holds them: text, JSON, Parquet or arrays, and never a pickle."""
 
 import io
 import json
@@ -12,10 +12,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def encode(name: str, value: Any) -> bytes:
+def encode(name: str, value: Any) -> bytes | memoryview:
     """Turn a result into bytes, as text, or else in the format that its name ends with."""
     if isinstance(value, str):
         return value.encode()
+    if name.endswith(".f32"):  # too large to copy
+        return np.ascontiguousarray(value, "<f4").data.cast("B")
     if name.endswith(".json"):
         return json.dumps(value).encode()
     buffer = io.BytesIO()
@@ -26,12 +28,12 @@ def encode(name: str, value: Any) -> bytes:
     return buffer.getvalue()
 
 
-def read_arrays(stored: bytes) -> Arrays:
+def read_arrays(stored: bytearray) -> Arrays:
     """Read named arrays back."""
     return dict(np.load(io.BytesIO(stored)))
 
 
-def read_frame(stored: bytes) -> "pd.DataFrame":
+def read_frame(stored: bytearray) -> "pd.DataFrame":
     """Read a table back."""
     import pandas as pd
 

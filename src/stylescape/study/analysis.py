@@ -11,7 +11,7 @@ import pandas as pd
 from stylescape.core.arrays import BoolArray, FloatArray, IntArray
 from stylescape.core.options import Clustering, Picturing, Scaling
 from stylescape.report.content import Content, Pictures
-from stylescape.report.export import plain, write_parquet
+from stylescape.report.export import feature_writer, plain
 from stylescape.report.tables import Tables, around, cluster_tables, levels, places, style_tables
 from stylescape.space.duplicates import near_duplicates
 from stylescape.space.estimator import FeatureSpace
@@ -27,6 +27,9 @@ from stylescape.study.selection import among
 from stylescape.study.worker import keyed_families
 from stylescape.styles.evolution import Evolution
 from stylescape.styles.trace import MOST_GROUPS, trace
+
+ROWS_AT_ONCE = 1 << 13
+DOUBLE_CELLS = 1 << 23  # a larger table is studied in single precision, in half the memory
 
 
 @dataclass(frozen=True)
@@ -45,17 +48,13 @@ def analyse(store: Store, plan: Plan, found: Collection, folder: Path, fingerpri
     measuring, settings = plan.job.settings, plan.settings
     kept = plan.items["path"].isin(found.paths).to_numpy()
     items, metadata = (part[kept].reset_index(drop=True) for part in (plan.items, plan.metadata))
-    keys, names = list(keyed_families(measuring)), [column.name for column in columns_of(measuring)]
-    features = pd.DataFrame(store.features(keys, found.images), columns=names, copy=False)
-    write_parquet(pd.concat([items["path"], features], axis=1), folder / "features.parquet")
-    if len(plan.columns) < len(names):
-        features = features[[column.name for column in plan.columns]]
-    values = features.to_numpy()
+    values = _features(store, plan, found, folder / "features.parquet")
+    features = pd.DataFrame(values, columns=[column.name for column in plan.columns], copy=False)
     facts = _facts(store, found, items["path"])
 
     evolution = _trace(plan, items, features, facts)
     scaler = FeatureSpace(settings[Scaling].scaling).fit(features)
-    space = _placed(scaler, values)
+    space = scaler.model_.transform(values).astype(np.float32, copy=False)
     mapped = draw_map(plan.som(), space, plan.columns, settings[Clustering], browse=True)
     atlas = mapped.atlas
     plan.notes.say(mapped.notes)
@@ -86,9 +85,9 @@ def analyse(store: Store, plan: Plan, found: Collection, folder: Path, fingerpri
         "summary.json": summary,
         "features.json": {
             "measuring": asdict(measuring),
-            "keys": keys,
+            "keys": list(keyed_families(measuring)),
             "thumbnail": portrait.thumbnail_key(settings[Picturing].picture_size),
-            "measured": names,
+            "measured": [column.name for column in columns_of(measuring)],
             "studied": [asdict(column) for column in plan.columns],
         },
         "items.json": {name: items[name].tolist() for name in ("path", "group")},
@@ -97,7 +96,7 @@ def analyse(store: Store, plan: Plan, found: Collection, folder: Path, fingerpri
             "unit_labels": chosen.unit_labels,
             "by_typicality": np.concatenate([cluster.members for cluster in chosen.clusters]),
         },
-        "space.npz": {"rows": space},
+        "space.f32": space,
         "scaling.npz": scaler.model_.to_arrays(),
         "map.npz": mapped.som.to_arrays(),
         **{
@@ -110,12 +109,20 @@ def analyse(store: Store, plan: Plan, found: Collection, folder: Path, fingerpri
     store.replace_results((name, encode(name, value)) for name, value in results.items())
 
 
-def _placed(scaler: FeatureSpace, values: FloatArray) -> FloatArray:
-    space = np.empty(values.shape, np.float32)
-    for start in range(0, len(values), 1 << 14):
-        block = slice(start, start + (1 << 14))
-        space[block] = scaler.model_.transform(values[block])
-    return space
+def _features(store: Store, plan: Plan, found: Collection, export: Path) -> FloatArray:
+    """Export all the features, and give those to study."""
+    measuring = plan.job.settings
+    names = pd.Index([column.name for column in columns_of(measuring)])
+    studied = names.get_indexer([column.name for column in plan.columns])
+    shape = len(found.images), len(studied)
+    values = np.empty(shape, np.float64 if np.prod(shape) <= DOUBLE_CELLS else np.float32)
+    with feature_writer(export, names) as write:
+        for start in range(0, len(values), ROWS_AT_ONCE):
+            block = slice(start, start + ROWS_AT_ONCE)
+            rows = store.features(list(keyed_families(measuring)), found.images[block])
+            write(found.paths[block], rows)
+            values[block] = rows[:, studied]
+    return values
 
 
 def _facts(store: Store, found: Collection, paths: pd.Series) -> _Facts:

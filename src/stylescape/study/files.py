@@ -22,16 +22,19 @@ MAKER = {"Software": "stylescape inspect"}
 
 def write_features(images: PathLike, out: Path, **options: Any) -> "pd.DataFrame":
     """Measure images into a CSV or Parquet file."""
-    from stylescape.report.export import write_csv, write_parquet
+    from stylescape.report.export import feature_writer, write_csv
     from stylescape.study.extraction import extract
 
-    writers = {".csv": write_csv, ".parquet": write_parquet}
-    if out.suffix.lower() not in writers:
+    if out.suffix.lower() not in (".csv", ".parquet"):
         raise InputError(f"{out}: name a file that ends in .csv or .parquet.")
     _check_replaceable(out, _holds_features)
     with replacing_file(out) as draft:
         table = extract(images, **options)
-        writers[out.suffix.lower()](table.reset_index(), draft)
+        if out.suffix.lower() == ".csv":
+            write_csv(table.reset_index(), draft)
+        else:
+            with feature_writer(draft, table.columns) as write:
+                write(table.index, table.to_numpy())
     return table
 
 

@@ -36,7 +36,7 @@ class Queries:
         if not self._fingerprint:
             raise InputError(f"{folder}: its run did not finish. Run it again, and it will go on.")
 
-    def stored(self, name: str) -> bytes:
+    def stored(self, name: str) -> bytearray:
         """Read one result, empty if the run did not give it."""
         with open_store(self.folder) as store:
             value = store.result(name)
@@ -200,4 +200,4 @@ class Queries:
 
     @cached_property
     def _index(self) -> Index:
-        return Index(self._arrays("space.npz")["rows"])
+        return Index(np.frombuffer(self.stored("space.f32"), "<f4").reshape(-1, len(self._columns)))
