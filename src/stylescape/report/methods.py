@@ -173,4 +173,4 @@ def _indices(evolution: Evolution) -> Iterator[str]:
             "axes held fixed, inverted so that a distance's interval can reach zero."
         )
     if len(evolution.shuffled_orders):
-        yield "Each index's mean was compared with its means under random orders of the groups."
+        yield "Each index's median was compared with its medians under random orders of the groups."

@@ -11,7 +11,7 @@ from stylescape.styles.model import StyleModel, overshoot, softmax
 from stylescape.styles.ranks import RankScale
 from stylescape.styles.splits import Dealer, distinct_works
 
-FITTED_CELLS = 20_000_000  # larger tables are fitted on a sample
+FITTED_CELLS = 12_000_000  # larger tables are fitted on a sample
 BLOCK_CELLS = 2_000_000
 STRANGERS = 0.02  # the share of real members that may pass each limit of "unlike every group"
 

@@ -74,10 +74,11 @@ def fit_discriminant(
     Unless it is given, the shrinkage is that which best predicts each of these works from the rest.
     """
     sizes = np.bincount(labels, minlength=groups)
-    freedom = max(len(labels) - np.count_nonzero(sizes), 1)
+    freedom = max(len(labels) - int(np.count_nonzero(sizes)), 1)
     means = group_means(scaled, labels, groups)
     centre = sizes @ means / len(labels)
-    residuals = scaled - means[labels]
+    residuals = (-means).take(labels, axis=0)
+    residuals += scaled
     means = (means - centre) * (sizes > 0)[:, None]
     within = np.einsum("ij,ij->j", residuals, residuals) / freedom
     total = within + sizes @ means**2 / len(labels)
@@ -85,9 +86,10 @@ def fit_discriminant(
     spread = np.where(varies, np.sqrt(np.maximum(within, LEAST_WITHIN * total)), np.inf)
     means /= spread
     residuals /= spread
-    variances, directions = principal_directions(residuals / np.sqrt(freedom))
+    variances, directions = principal_directions(residuals)
+    variances /= freedom
 
-    tried = candidates(np.count_nonzero(varies), freedom)
+    tried = candidates(int(varies.sum()), freedom)
     tried = tried if shrinkage is None else np.array([shrinkage])
     best, typical = 0, 0.0
     if len(judged := np.flatnonzero(sizes[labels] > 1)):

@@ -51,7 +51,7 @@ class Evolution:
     groups: pd.DataFrame  # a, b, distance, overlap, nearest_predecessor (whether a is that of b)
     pairs: pd.DataFrame  # a, b, alpha; best first
     attributions: pd.DataFrame  # indexed as the input: group, predicted, confidence
-    shuffled_orders: pd.DataFrame  # a row an index: observed (its mean), shuffled, p
+    shuffled_orders: pd.DataFrame  # a row an index: observed (its median), shuffled, p
     validation: Validation | None  # None where each state is one row
     confound: Validation | None  # the same from pixel size and bytes per pixel alone
     average: str = "past"

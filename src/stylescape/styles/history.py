@@ -70,9 +70,10 @@ def history_tables(
 def shuffled_orders(
     path: FloatArray, observed: dict[str, FloatArray], average: Average, seed: int
 ) -> pd.DataFrame:
-    """Compare each index's mean along the path with its mean along random orders of it.
+    """Compare each index's median along the path with its medians along random orders of it.
 
-    Only the places at which the observed index is defined count. p is two-sided.
+    A mean would be ruled by the few orders in which opposition is huge. Only the places at which
+    the observed index is defined count, and p is two-sided.
     """
     table = pd.DataFrame(columns=["observed", "shuffled", "p"], dtype=float).rename_axis("index")
     if len(path) < 4:
@@ -83,11 +84,12 @@ def shuffled_orders(
     batches = [indices(path[part], average) for part in parts]
     for name, values in observed.items():
         defined = ~np.isnan(values)
-        means = np.concatenate([batch[name] for batch in batches])[:, defined]
-        if not defined.any() or not len(means := pd.DataFrame(means).mean(axis=1).dropna()):
+        shuffled = np.concatenate([batch[name] for batch in batches])[:, defined]
+        medians = pd.DataFrame(shuffled).dropna(how="all").median(axis=1)
+        if medians.empty:
             continue
-        mean = values[defined].mean()
-        same = np.isclose(means, mean, rtol=1e-9, atol=0)
-        tail = min(np.sum((means < mean) | same), np.sum((means > mean) | same))
-        table.loc[name] = mean, means.mean(), min(1, 2 * (tail + 1) / (len(means) + 1))
+        median = np.median(values[defined])
+        same = np.isclose(medians, median, rtol=1e-9, atol=0)
+        tail = min(np.sum((medians < median) | same), np.sum((medians > median) | same))
+        table.loc[name] = median, medians.mean(), min(1, 2 * (tail + 1) / (len(medians) + 1))
     return table

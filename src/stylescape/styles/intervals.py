@@ -133,7 +133,7 @@ def _student(sizes: IntArray) -> FloatArray:
     It is Student's quantile over the normal one, at Welch's degrees of freedom.
     """
     variances = 1 / sizes
-    doubts = variances**2 / np.where(sizes > 1, sizes - 1, max(np.sum(sizes - 1), 1))
+    doubts = variances**2 / np.where(sizes > 1, sizes - 1, max(int(np.sum(sizes - 1)), 1))
     freedom = (variances[:-1] + variances[1:]) ** 2 / (doubts[:-1] + doubts[1:])
     return stdtrit(freedom, TAIL) / ndtri(TAIL)
 

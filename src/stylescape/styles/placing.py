@@ -44,7 +44,7 @@ def place_works(
 ) -> Placing:
     """Place every work. ``fit`` is None where too few works allow no classifier."""
     one_row_each = np.count_nonzero(works.labels >= 0) == works.groups
-    space = settings.space or ("pair" if settings.pair else "all" if one_row_each else "lda")
+    space: str = settings.space or ("pair" if settings.pair else "all" if one_row_each else "lda")
     notes: list[str] = []
     surviving = None
     if space == "pair" and not settings.pair and pairs.empty:

@@ -11,6 +11,7 @@ import numpy as np
 from stylescape.core.arrays import BoolArray, FloatArray, IntArray
 
 MOST_KNOTS = 512
+CACHED_CELLS = 30_000  # as many as stay in the processor's cache
 # Over the middle 95% of the normal curve, so that no single extreme work has much leverage.
 SCORES = np.array([NormalDist().inv_cdf(share) for share in np.linspace(0.025, 0.975, 4097)])
 
@@ -60,7 +61,10 @@ class RankScale:
         columns = np.ascontiguousarray(values.T[self.columns], np.float64)
         ranks = np.empty(columns.shape, np.int16)
         for rank, column, knots in zip(ranks, columns, self.knots, strict=True):
-            rank[:] = knots.searchsorted(column, "left") + knots.searchsorted(column, "right")
+            rank[:] = below = knots.searchsorted(column)
+            tied = knots.take(below, mode="clip") == column
+            below[tied] = knots.searchsorted(column[tied], "right")
+            rank += below
         empty = np.isnan(columns)
         ranks[empty] = 0
         scaled = _scores(ranks, np.count_nonzero(~np.isnan(self.knots), axis=1)[:, None])
@@ -72,18 +76,21 @@ class SplitRanks:
     """The same scaling for many training sets of one table, which is sorted only once."""
 
     def __init__(self, values: FloatArray) -> None:
-        columns = np.ascontiguousarray(values.T[informative_columns(values)])
-        self.known = ~np.isnan(columns)
+        kept = informative_columns(values)
+        self.known = ~np.isnan(values.T[kept])
         # A value's slot is its place among its column's distinct values; NaN come last.
-        self.slots = np.empty(columns.shape, np.intp)
-        for number, column in enumerate(columns):
-            self.slots[number] = np.unique(column, return_inverse=True)[1] + number * len(column)
+        self.slots = np.empty(self.known.shape, np.int32)
+        for slots, column in zip(self.slots, kept, strict=True):
+            slots[:] = np.unique(values[:, column], return_inverse=True)[1]
 
     def __call__(self, train: BoolArray) -> FloatArray:
         """Scale every work by the training works alone."""
-        counts = np.bincount(self.slots[self.known & train], minlength=self.slots.size)
-        counts = counts.reshape(self.slots.shape)
-        reached = counts.cumsum(axis=1)
-        scaled = _scores(2 * reached - counts, reached[:, -1:]).take(self.slots)
-        scaled *= self.known
+        scaled, step = np.empty(self.slots.shape), 1 + CACHED_CELLS // len(train)
+        for start in range(0, len(scaled), step):
+            slots, known = self.slots[start : start + step], self.known[start : start + step]
+            slots = slots + len(train) * np.arange(len(slots))[:, None]
+            counts = np.bincount(slots[known & train], minlength=slots.size).reshape(slots.shape)
+            reached = counts.cumsum(axis=1)
+            table = _scores(2 * reached - counts, reached[:, -1:])
+            np.multiply(table.take(slots), known, out=scaled[start : start + step])
         return scaled.T

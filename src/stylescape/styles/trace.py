@@ -10,15 +10,16 @@ from numpy.typing import ArrayLike
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.errors import InputError
 from stylescape.core.options import Average, Space, Tracing
+from stylescape.styles.caveats import history_notes, sample_notes, validation_notes
 from stylescape.styles.chronology import Chronology, arrange, listed
 from stylescape.styles.crossfit import Works, attribute_held_out, blocks, fit_model
 from stylescape.styles.evolution import Evolution, Validation
-from stylescape.styles.history import WEAK, history_tables, shuffled_orders
+from stylescape.styles.history import history_tables, shuffled_orders
 from stylescape.styles.intervals import Bootstrap
 from stylescape.styles.pairs import pairs_table
 from stylescape.styles.placing import place_works
-from stylescape.styles.relations import ALL_PAIRS_UP_TO, NEIGHBOURS, relations
-from stylescape.styles.splits import originals_of
+from stylescape.styles.relations import relations
+from stylescape.styles.splits import distinct_works, originals_of
 from stylescape.styles.validation import validate
 
 MOST_GROUPS = 5_000
@@ -124,10 +125,11 @@ def trace(
         confound=confound,
         average=settings.average,
         notes=[
-            *_validation_notes(validation, confound, names[distinct < 2], len(names)),
+            *validation_notes(validation, confound, names[distinct < 2], len(names)),
+            *sample_notes(len(works.sample), len(distinct_works(labels, originals))),
             *placing.notes,
             *chronology.notes,
-            *_history_notes(moves, len(chronology.history), placing.dimensions, len(names)),
+            *history_notes(moves, len(chronology.history), placing.dimensions, len(names)),
             *pair_notes,
         ],
         model=model,
@@ -200,47 +202,3 @@ def _states(
     states = states.set_axis(names.rename("group"))
     nearest = related[related["nearest_predecessor"]].set_index("b")["a"]
     return states.assign(nearest_predecessor=nearest.reindex(names, fill_value="").to_numpy())
-
-
-def _validation_notes(
-    validation: Validation | None, confound: Validation | None, lone: pd.Index, groups: int
-) -> list[str]:
-    notes = []
-    if groups == 1:
-        notes.append("There is only one group, so there is nothing to compare it with.")
-    elif len(lone) == groups:
-        notes.append("Each group is a single work, so there is no validation and no interval.")
-    elif len(lone):
-        notes.append(
-            f"Groups of a single work: {listed(lone)}. They take no part in validation, cannot be "
-            "attributed to themselves, and borrow the other groups' scatter for intervals."
-        )
-    if validation and not validation.found:
-        notes.append(
-            f"Nothing was found: the accuracy of {validation.accuracy:.0%} is not beyond what "
-            f"shuffled labels give (chance is {validation.chance:.0%}). Differences between the "
-            "prototypes may be noise."
-        )
-    if validation and confound and confound.found:
-        notes.append(
-            f"Pixel size and bytes per pixel alone name the group {confound.accuracy:.0%} of the "
-            f"time (the features: {validation.accuracy:.0%}; chance: {confound.chance:.0%}). Part "
-            "of what tells the groups apart may be the scans and not the works."
-        )
-    return notes
-
-
-def _history_notes(moves: pd.DataFrame, states: int, dimensions: int, groups: int) -> list[str]:
-    notes = []
-    if states == 2:
-        notes.append("Two groups make one move. The three indices need a third group.")
-    if states > 2 and dimensions == 1:
-        notes.append("On a single axis no move can leave the line, so innovation is 0.")
-    if len(weak := moves.loc[moves["note"] == WEAK, "from"]):
-        notes.append(
-            f"Within noise of the average, so that the opposition and innovation of the next move "
-            f"mean little: {listed(weak)}."
-        )
-    if groups > ALL_PAIRS_UP_TO:
-        notes.append(f"Among so many groups, each is compared with its {NEIGHBOURS} nearest only.")
-    return notes

@@ -52,7 +52,7 @@ def widths(texts: Iterable[str]) -> FloatArray:
 def evenly(names: Sequence[str], most: int) -> tuple[IntArray, list[str], float]:
     """Choose the names that fit on an axis: their places, short forms and width in inches."""
     places = np.arange(0, len(names), -(-len(names) // most))
-    shown = [short(names[place]) for place in places]
+    shown = [short(names[place]) for place in places.tolist()]
     return places, shown, float(widths(shown).max()) / 72
 
 

@@ -15,9 +15,12 @@ GREY = "#666666"
 DPI = 200
 
 
-def new_figure(width: float, height: float, *, layout: str = "constrained") -> Figure:
-    """Start a figure of this size in inches, without pyplot's global state."""
-    return Figure(figsize=(width, height), layout=layout)
+def new_figure(width: float, height: float, *, by_hand: bool = False) -> Figure:
+    """Start a figure of this size in inches, without pyplot's global state.
+
+    One laid out ``by_hand`` takes its axes from `panel`.
+    """
+    return Figure(figsize=(width, height), layout=None if by_hand else "constrained")
 
 
 def panel(figure: Figure, left: float, bottom: float, width: float, height: float) -> Axes:

@@ -47,9 +47,10 @@ class Marks:
         """Draw the works of `rows`, or the first of them, at these points."""
         labels = self.labels[: len(points)]
         size *= np.clip((500 / len(points)) ** 0.3, 0.3, 1)
-        common = {"alpha": 0.6, "rasterized": len(points) > MOST_VECTOR}
+        common: dict[str, Any] = {"alpha": 0.6, "rasterized": len(points) > MOST_VECTOR}
         if not self.few:
-            axes.scatter(*points.T, s=size**2, c=self.colours(labels), linewidths=0, **common)
+            x, y = points.T
+            axes.scatter(x, y, size**2, self.colours(labels), linewidths=0, **common)
             return
         for group in np.unique(labels):
             own = points[labels == group].T

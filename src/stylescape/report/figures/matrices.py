@@ -46,10 +46,10 @@ def overlap_figure(evolution: Evolution) -> Figure:
 def _matrix(shares: FloatArray, groups: pd.Index, title: str, key: str) -> tuple[Figure, Axes]:
     places, names, margin = evenly(list(groups), MOST_NAMED)
     edge, side = margin + 0.45, 4.6
-    figure = new_figure(edge + side + 0.95, edge + side + 0.55, layout="none")
+    figure = new_figure(edge + side + 0.95, edge + side + 0.55, by_hand=True)
     axes = panel(figure, edge, edge, side, side)
     percents = 100 * shares
-    top = max(np.nanmax(percents), 1)
+    top = max(float(np.nanmax(percents)), 1)
     picture = axes.imshow(percents, "Blues", vmin=0, vmax=top, interpolation="none")
     axes.set_xticks(places, names, rotation=90, **plain())
     axes.set_yticks(places, names, **plain())

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from stylescape.core.arrays import FloatArray
+from stylescape.core.arrays import BoolArray, FloatArray
 from stylescape.report.figures.lettering import label_points, plain, short
 from stylescape.report.figures.look import GREY, new_figure, panel
 from stylescape.report.figures.marks import Marks
@@ -29,7 +29,7 @@ def space_figure(evolution: Evolution, labels: Mapping[str, str]) -> Figure:
     """Draw the works, their groups' prototypes, and the path through those in time."""
     marks = Marks(evolution)
     keyed = not marks.few or (marks.labels < 0).any()
-    figure = new_figure(7 + keyed * marks.key_width(), 6, layout="none")
+    figure = new_figure(7 + keyed * marks.key_width(), 6, by_hand=True)
     axes = panel(figure, 0.75, 0.55, 6.1, 4.85)
     points = evolution.drawn(evolution.coordinates.iloc[marks.rows])
     prototypes = evolution.drawn(evolution.prototypes)
@@ -45,7 +45,8 @@ def space_figure(evolution: Evolution, labels: Mapping[str, str]) -> Figure:
     else:
         runs = np.array_split(np.arange(len(prototypes)), MOST_NAMED)
         named = np.array([run[evolution.states["works"].iloc[run].argmax()] for run in runs])
-        axes.scatter(*prototypes[named].T, 36, marks.colours(named), edgecolors="black", zorder=5)
+        x, y = prototypes[named].T
+        axes.scatter(x, y, 36, marks.colours(named), edgecolors="black", zorder=5)
         caption = f"{len(named)} of {len(prototypes):,} groups are named"
         if marks.dated > ERAS:
             eras = np.array(
@@ -75,7 +76,7 @@ def space_figure(evolution: Evolution, labels: Mapping[str, str]) -> Figure:
     return figure
 
 
-def _path(axes: Axes, points: FloatArray, tied: np.ndarray) -> bool:
+def _path(axes: Axes, points: FloatArray, tied: BoolArray) -> bool:
     """Draw an arrow for each move whose direction is known; tell whether there was any."""
     known = np.flatnonzero(~(tied[:-1] | tied[1:]))
     arrow = {"arrowstyle": "-|>", "color": "#222222", "lw": 0.9, "shrinkA": 4, "shrinkB": 5}
@@ -90,7 +91,7 @@ def pairs_figure(evolution: Evolution, features: pd.DataFrame, labels: Mapping[s
     marks, best = Marks(evolution), evolution.pairs.head(SHOWN_PAIRS)
     across, down = min(len(best), 3), -(-len(best) // 3)
     side = 2.75 if len(best) > 3 or len(marks.names) < 14 else 5
-    figure = new_figure(side * across + marks.key_width(), side * down + 0.1, layout="none")
+    figure = new_figure(side * across + marks.key_width(), side * down + 0.1, by_hand=True)
     for place, (a, b, alpha) in enumerate(best.itertuples(index=False)):
         row, column = divmod(place, 3)
         left, bottom = side * column + 0.8, side * (down - 1 - row) + 0.65

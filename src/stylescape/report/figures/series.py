@@ -28,7 +28,7 @@ def indices_figure(evolution: Evolution) -> Figure:
     slanted = len(names) <= 16
     bottom = (0.75 * margin if slanted else margin) + 0.3
     left = max(0.75, 0.75 * margin * slanted)
-    figure = new_figure(left + 6.2, bottom + 1.45 * len(tables) + 0.3, layout="none")
+    figure = new_figure(left + 6.2, bottom + 1.45 * len(tables) + 0.3, by_hand=True)
     for row, (name, table) in enumerate(reversed(tables.items())):
         axes = panel(figure, left, bottom + 1.45 * row, 6, 1.28)
         _index(axes, table.set_axis(range(len(moves) + 1 - len(table), len(moves) + 1)), name)
@@ -82,7 +82,7 @@ def histograms_figure(histograms: pd.DataFrame) -> Figure:
     shares = histograms.to_numpy(float).reshape(len(histograms), -1, 4).sum(axis=2)
     top = np.quantile(shares, 0.999) or 1
     left, height = margin + 0.3, float(np.clip(0.42 * len(shares), 1.2, 7))
-    figure = new_figure(left + 5.2, height + 1.05, layout="none")
+    figure = new_figure(left + 5.2, height + 1.05, by_hand=True)
     axes = panel(figure, left, 0.68, 5, height)
     if len(shares) > MOST_NAMED:
         box = (0, 256, len(shares) - 0.5, -0.5)
