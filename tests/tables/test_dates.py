@@ -48,6 +48,10 @@ def test_a_column_of_months_is_not_read_as_ranges():
     assert parse_years(pd.Series(["1901-05", "1889-06"])).tolist() == [1901, 1889]
 
 
+def test_a_column_of_spreadsheet_day_counts():
+    assert parse_years(pd.Series(["7734", "43831", "1889-06-18"])).tolist() == [1921, 2020, 1889]
+
+
 def test_steps_may_count_from_zero():
     assert parse_years(pd.Series([0, 1, 2])).tolist() == [0, 1, 2]
 

@@ -76,6 +76,12 @@ def test_a_doubtful_cell_is_refused_by_row_and_column(separator, cells, message)
         feature_table(table(separator, x=cells))
 
 
+@pytest.mark.parametrize(("cell", "value"), [(1.234, 1.234), ("1.234", 1234)])
+def test_a_workbook_s_own_numbers_are_never_in_doubt(tmp_path, cell, value):
+    pd.DataFrame({"x": [cell, 5], "y": ["2,5", "1"]}).to_excel(tmp_path / "t.xlsx", index=False)
+    assert feature_table(read_table(tmp_path / "t.xlsx"))[0]["x"][0] == value
+
+
 def test_mixed_units_are_not_read_as_one():
     with pytest.raises(InputError, match="is not a number"):
         feature_table(table(x=["1 cm", "2 m"]), columns=["x"])

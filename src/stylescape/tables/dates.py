@@ -7,7 +7,8 @@ import pandas as pd
 
 from stylescape.tables.text import as_text, each_text, fold
 
-_EARLIEST, _LATEST = -100_000, 2200  # a later "year" is a spreadsheet's count of days, or a slip
+_EARLIEST, _LATEST = -100_000, 2200  # a later "year" is a slip, or a spreadsheet's count of days
+_DAY_ZERO, _LAST_DAY = pd.Timestamp("1899-12-30"), 73_050  # that count reaches 2100
 _BC = r"(?:b\.? ?c\.?(?: ?e\.?)?|a\.? ?c\.?|v\.? ?chr\.?|av\.? j\.?-?c\.?)(?![a-z])"
 _AD = r"(?:a\.? ?d\.?|c\.? ?e\.?|d\.? ?c\.?|n\.? ?chr\.?)(?![a-z])"
 _CIRCA = re.compile(r"(?<![\w.])(?:circa|ca|c|about|around|approx|um|vers)\.? ?(?=\d)|[\[\]~]")
@@ -75,6 +76,11 @@ def parse_years(values: pd.Series) -> pd.Series:
     ends = [(int(date[2:4]), int(date[5:])) for date in short]
     months = all(end <= 12 for _, end in ends) and any(end <= start for start, end in ends)
     years = each_text(text, lambda date: _year(date, months), "float64").astype(float)
+    days = pd.to_numeric(text.where(text.str.fullmatch(r"[0-9]{1,5}(\.[0-9]+)?")))
+    counts_days = days.between(_LATEST + 1, _LAST_DAY)
+    if 2 * counts_days.sum() > days.count():
+        dates = _DAY_ZERO + pd.to_timedelta(days.where(counts_days), unit="D")
+        years = years.mask(counts_days, dates.dt.year)
     # Among modern years, 0 stands for "unknown" and 89 has lost its century.
     return years.mask(text.str.fullmatch(r"0*\d\d?(\.0)?") & (years > 1000).any())
 

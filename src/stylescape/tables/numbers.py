@@ -179,5 +179,5 @@ def _settled(
         return comma
     raise InputError(
         f"{table_name(table)}: {cell} could be {point[place]:g} or {comma[place]:g}. "
-        "Save the table without thousands marks and with commas between cells, or as xlsx."
+        "Write numbers with a decimal point and no thousands marks, and commas between cells."
     )

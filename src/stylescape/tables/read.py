@@ -117,6 +117,8 @@ def _workbook(path: Path) -> pd.DataFrame:
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
     table = lay_out((list(map(cell_text, row)) for row in rows), path.name)
+    if not any(isinstance(cell, float) and cell % 1 for row in rows for cell in row):
+        table.attrs["separator"] = ""  # any 1.234 was typed as text, and is as doubtful as in a CSV
     if others := [other.name for other in sheets if other is not sheet]:
         note = f'{path.name}: read the sheet "{sheet.name}", and not {listed(others)}.'
         table.attrs["notes"].append(note)
