@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from stylescape.core.options import CLUSTER, EVOLVE, RUN
+from stylescape.core.outputs import OUTPUTS
 from stylescape.demo.collection import paint_collection
-from stylescape.study.outputs import OUTPUTS
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}

@@ -58,10 +58,9 @@ def test_links_are_followed_once_and_loops_end(tmp_path):
 
 
 def test_our_own_output_is_never_read(tmp_path):
-    touch(tmp_path, "1.jpg", "old/study.sqlite", "old/explorer/1.jpg", "new/figures/map.png")
-    assert find_images(tmp_path, avoid=[tmp_path / "new"]) == (["1.jpg"], [])
-    with pytest.raises(InputError, match="results of a run"):
-        find_images(tmp_path / "old")
+    touch(tmp_path, "out/.stylescape.json", "out/explorer/1.jpg", "out/figures/map.png")
+    touch(tmp_path, "figures/nude.jpg", "out/scans/1.jpg")
+    assert find_images(tmp_path) == (["figures/nude.jpg", "out/scans/1.jpg"], [])
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def test_an_empty_or_missing_folder_destroys_nothing(run, images, tmp_path):
     run()
     before = snapshot(tmp_path / "out")
     images.rename(tmp_path / "away")
-    with pytest.raises(InputError, match="no such folder"):
+    with pytest.raises(InputError, match="does not exist"):
         run()
     images.mkdir()
     with pytest.raises(InputError, match="no images found"):

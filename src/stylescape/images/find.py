@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from stylescape.core.errors import InputError
+from stylescape.core.outputs import MANIFEST_NAME, PICTURE_FOLDERS
 
 _READABLE = re.compile(
     r"jpe?g|jpe|jfif|mpo|a?png|tiff?|webp|avif|hei[cf]|hif|gif|bmp|jp2|j2k|jp[fx]|p[bgpn]m|psd|tga"
@@ -17,7 +18,6 @@ _READABLE = re.compile(
 _RAW = re.compile(r"3fr|arw|cr[23w]|dng|fff|iiq|nef|nrw|orf|pef|raf|raw|rw2|srw|x3f")
 _UNREADABLE = re.compile(r"eps|exr|ico|jxl|pcx|psb|svg|xcf")
 _LITTER_FOLDERS = {"__MACOSX", "@eaDir", "#recycle", "$RECYCLE.BIN", "System Volume Information"}
-_OUR_STORE = "study.sqlite"
 
 
 def find_images(
@@ -25,12 +25,11 @@ def find_images(
     *,
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
-    avoid: Sequence[Path] = (),
 ) -> tuple[list[str], list[tuple[str, str]]]:
     """List the images at any depth, by their extensions.
 
-    Hidden files, the folders in `avoid` and our own output folders are passed over. A folder
-    is entered once: by its own name if it lies inside, or else by the first link to it.
+    Hidden files and our own pages and figures are passed over. A folder is
+    entered once: by its own name if it lies inside, or else by the first link to it.
 
     Parameters
     ----------
@@ -43,12 +42,9 @@ def find_images(
     if not folder.is_dir():
         cause = "is a file" if folder.exists() else "does not exist"
         raise InputError(f"{folder} {cause}. Give a folder of images.")
-    if os.access(folder / _OUR_STORE, os.F_OK):
-        raise InputError(f"{folder} holds the results of a run. Give the folder of images.")
     included, excluded = _matcher(include, folder), _matcher(exclude, folder)
     root = folder.resolve()
     entered = set(root.parents)  # a link upward is a loop, not a way to the folder's neighbours
-    avoided = [real for real in map(Path.resolve, avoid) if not root.is_relative_to(real)]
     found: list[str] = []
     skipped: list[tuple[str, str]] = []
     waiting = deque([(folder, "")])
@@ -56,7 +52,7 @@ def find_images(
         place, prefix = waiting.popleft()
         try:
             real = place.resolve()
-            if real in entered or any(map(real.is_relative_to, avoided)):
+            if real in entered:
                 continue
             entered.add(real)
             with os.scandir(place) as listing:
@@ -66,8 +62,8 @@ def find_images(
                 raise InputError(f"{folder} cannot be opened: {error.strerror}.") from error
             skipped.append((prefix[:-1], f"the folder cannot be opened: {error.strerror}"))
             continue
-        if any(entry.name == _OUR_STORE for entry in entries):
-            continue
+        if any(entry.name == MANIFEST_NAME for entry in entries):
+            entries = [entry for entry in entries if entry.name not in PICTURE_FOLDERS]
         for entry in entries:
             path = prefix + entry.name
             if entry.name[0] == "." or entry.name in _LITTER_FOLDERS or excluded(path):

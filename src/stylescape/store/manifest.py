@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from stylescape.core.errors import InputError
-
-MANIFEST_NAME = ".stylescape.json"
+from stylescape.core.outputs import MANIFEST_NAME
 
 Signature = tuple[int, int, str]  # size, modification time, digest
 

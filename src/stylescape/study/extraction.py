@@ -136,13 +136,9 @@ def columns_of(settings: Measuring) -> list[Column]:
     return [column for family in keyed_families(settings).values() for column in family.columns]
 
 
-def images_in(folder: Path, finding: Finding, *avoid: Path) -> tuple[list[str], Skipped]:
+def images_in(folder: Path, finding: Finding) -> tuple[list[str], Skipped]:
     """List a folder's images, and refuse a folder that has none."""
-    if not folder.is_dir():
-        raise InputError(f"{folder}: {'not a' if folder.exists() else 'no such'} folder.")
-    names, skipped = find_images(
-        folder, include=finding.include, exclude=finding.exclude, avoid=avoid
-    )
+    names, skipped = find_images(folder, include=finding.include, exclude=finding.exclude)
     if not names and not skipped:
         filtered = finding.include or finding.exclude
         hint = "Check --include and --exclude." if filtered else "Is its drive connected?"

@@ -14,12 +14,11 @@ import pandas as pd
 
 from stylescape.core.errors import InputError
 from stylescape.core.options import RUN, Finding, Picturing, Training, Working
+from stylescape.core.outputs import MANIFEST_NAME, OUTPUTS
 from stylescape.store.database import STORE_NAME, open_store
 from stylescape.store.folder import claim
-from stylescape.store.manifest import MANIFEST_NAME
 from stylescape.study.extraction import images_in, new_job, report_skips
 from stylescape.study.ingest import Collection, ingest
-from stylescape.study.outputs import OUTPUTS
 from stylescape.study.plan import Plan, make_plan
 from stylescape.study.settings import PathLike, Settings
 from stylescape.study.study import Study
@@ -45,7 +44,7 @@ def run(
     images, out = Path(images).expanduser(), Path(out).expanduser()
     _check_apart(images.resolve(), out.resolve())
     job = new_job(settings, settings[Picturing].picture_size)
-    paths, unreadable = images_in(images, settings[Finding], out)
+    paths, unreadable = images_in(images, settings[Finding])
     if not paths:
         report_skips(unreadable, 0)
     plan = make_plan(settings, job, images.resolve().name, paths)

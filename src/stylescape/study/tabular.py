@@ -22,13 +22,13 @@ from stylescape.core.options import (
     Tracing,
     Weighting,
 )
+from stylescape.core.outputs import OUTPUTS
 from stylescape.core.scaling import centre_and_spread
 from stylescape.report.content import Content
 from stylescape.report.tables import around, cluster_tables, levels, places, style_tables
 from stylescape.som.atlas import Atlas
 from stylescape.store.folder import OutputFolder, claim
 from stylescape.study.notes import Notes
-from stylescape.study.outputs import OUTPUTS
 from stylescape.study.selection import among, as_table, in_families, order_of, regrouped, resolved
 from stylescape.study.settings import PathLike, Settings
 from stylescape.styles.evolution import Evolution

@@ -1,6 +1,9 @@
 """The names of what each command may write, which are checked before any work is done."""
 
-_COMMON = ("explorer", "figures", "summary.json", "methods.txt")
+MANIFEST_NAME = ".stylescape.json"  # marks an output folder
+PICTURE_FOLDERS = ("explorer", "figures")
+
+_COMMON = (*PICTURE_FOLDERS, "summary.json", "methods.txt")
 _MAP = ("map.npz", "clusters.csv", "cluster_distances.csv", "samples.csv")
 _STYLES = (
     *("pairs.csv", "groups.csv", "prototypes.csv", "coordinates.csv", "attributions.csv"),
