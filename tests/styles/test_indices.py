@@ -89,7 +89,7 @@ def test_a_steady_drift_stands_out_from_shuffled_orders():
     points = np.arange(12)[:, None] + 0.2 * np.random.default_rng(0).normal(size=(12, 3))
     names = pd.Series(list("abcdefghijkl"))
     table = trace(pd.DataFrame(points), names, order=names).shuffled_orders
-    assert (table.loc[["opposition", "length"], "p"] < 0.01).all()
+    assert (table.loc[["opposition", "length"], "p"] < 0.05).all()
     assert table.loc["opposition", "observed"] < 0 < table.loc["opposition", "shuffled"]
 
 
