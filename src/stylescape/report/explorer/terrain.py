@@ -81,7 +81,7 @@ def relief(atlas: Atlas) -> ByteArray:
     size = (round((width + 0.5) * scale), round((height + 0.5) * scale))
     heights = cv2.GaussianBlur(cv2.resize(heights, size), (0, 0), scale / 9)
     down, right = np.gradient(heights * scale)
-    shade = 0.98 - 0.2 * heights**1.5 + 0.1 * np.tanh(1.3 * (down + right))
+    shade = 0.97 - 0.27 * heights**1.5 + 0.12 * np.tanh(1.3 * (down + right))
     margin = scale // 4
     shade = shade[margin:, margin:][: round(height * scale), : round(width * scale)]
     return (255 * np.clip(shade, 0, 1)).astype(np.uint8)

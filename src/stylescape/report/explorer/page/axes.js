@@ -33,7 +33,7 @@ function ticksOf({ bands }, scale, shift, length, room) {
     const tidy = Number(value.toPrecision(10));
     const extreme = tidy && (Math.abs(tidy) >= 1e6 || Math.abs(tidy) < 1e-3);
     const text = bands ? bands[value] : extreme ? tidy.toExponential() : String(tidy);
-    return text ? [[value * scale + shift, shortened(text, 13)]] : [];
+    return text ? [[value * scale + shift, shortened(text, innerWidth < 600 ? 11 : 18)]] : [];
   });
 }
 

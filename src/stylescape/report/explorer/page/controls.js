@@ -61,6 +61,20 @@ function levelControl() {
   };
 }
 
+/**
+ * A feature in plain words, leading to a plot of it for every group.
+ * @param {number} column its place in `study.measures`
+ * @param {string} words
+ */
+function featureLink(column, words) {
+  const changes = {
+    ...opening("plot"),
+    x: study.measures[column].key,
+    y: study.groups.length ? "group" : null,
+  };
+  return link(changes, "entry", el("span", {}, capital(words)));
+}
+
 /** The controls and legend beside the map and the plot. */
 class ColourPanel {
   choice = measureChoice(categories(), (colour) => go({ colour }));

@@ -146,10 +146,11 @@ function quantiles(values, shares) {
  * @returns {[number, number]}
  */
 function span(values) {
-  let [low, high] = [Infinity, -Infinity];
-  for (const value of values) {
-    if (value < low) low = value;
-    if (value > high) high = value;
+  let low = Infinity;
+  let high = -Infinity;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < low) low = values[i];
+    if (values[i] > high) high = values[i];
   }
   return low <= high ? [low, high] : [0, 1];
 }

@@ -154,7 +154,12 @@ function mapLink({ corners, extent, starts }, item) {
   const [u, v] = extent.map((side, axis) => ((corners[2 * unit + axis] + 0.5) / side).toFixed(5));
   const across = Math.ceil(Math.sqrt(starts[unit + 1] - starts[unit]));
   const zoom = Math.max(1.6, (Math.max(...extent) * Math.max(2, across)) / 5).toFixed(2);
-  return link({ ...opening("map"), at: [u, v, zoom].join(), point: item }, "", "Show on the map");
+  const filters = passing.mask[item] ? {} : withoutFilters();
+  return link(
+    { ...opening("map"), ...filters, at: [u, v, zoom].join(), point: item },
+    "",
+    "Show on the map",
+  );
 }
 
 /**
@@ -187,7 +192,7 @@ function unusualRows(item, details) {
         el(
           "li",
           { title: meaning },
-          el("span", {}, capital(words)),
+          featureLink(column, words),
           track,
           measured,
           el("small", {}, `percentile ${percentile}`),

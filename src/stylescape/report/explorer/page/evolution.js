@@ -117,7 +117,7 @@ class EvolutionView {
     const aside = row ? [row.note, flattened] : [verdict(this.evolution)];
     fill(this.sentence, el("p", {}, words), el("p", "note", ...aside));
     if (this.triad !== null) this.synthesis.open = true;
-    this.scatter.veil = study.count === this.evolution.names.length ? 0 : row ? 0.82 : 0.25;
+    this.scatter.veil = study.count === this.evolution.names.length ? 0 : row ? 0.82 : 0.35;
     this.scatter.show([x, y], colouring, true);
     if (row && !address().has("at")) this.closeIn();
   }
@@ -153,10 +153,10 @@ class EvolutionView {
     const used = evolution.dimensions > 1 ? points : points.map(([x]) => [x, camera.y(0)]);
     const labels =
       first === null ? [] : (move === null ? drawTriad : drawMove)(context, used, first, evolution);
-    const paper = tone("paper");
+
     points.forEach((point, group) => {
       context.globalAlpha = first === null || involved.includes(group) ? 1 : 0.25;
-      drawNode(context, point, paletteColour(group), paper);
+      drawNode(context, point, paletteColour(group), colour);
     });
     context.globalAlpha = 1;
     const names = involved.map((group) => ({

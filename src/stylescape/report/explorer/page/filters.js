@@ -127,12 +127,13 @@ async function applyFilters() {
   passing = { key, mask, count };
 }
 
-function clearFilters() {
-  return go(Object.fromEntries(activeFilters().map(({ key }) => [key, null])));
+/** @returns {Changes} */
+function withoutFilters() {
+  return Object.fromEntries(activeFilters().map(({ key }) => [key, null]));
 }
 
 function nothingPasses() {
-  const clear = button("Clear them", clearFilters);
+  const clear = button("Clear them", () => go(withoutFilters()));
   return emptyNote(
     "Nothing matches",
     "The search and the filters leave nothing to show here. ",

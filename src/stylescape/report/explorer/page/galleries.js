@@ -186,7 +186,7 @@ function traitRow({ column, effect, words }) {
   const { label, meaning } = study.measures[column];
   const title = `${label}: ${Math.abs(effect).toFixed(1)} standard deviations ${effect > 0 ? "above" : "below"} the average. ${meaning}`;
   const bar = styled(el("i"), { width: percent(Math.min(1, Math.abs(effect) / 2.5)) });
-  return el("li", { title }, el("span", {}, capital(words)), el("span", "meter", bar));
+  return el("li", { title }, featureLink(column, words), el("span", "meter", bar));
 }
 
 /**

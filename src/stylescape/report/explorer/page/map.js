@@ -74,7 +74,9 @@ class MapView {
       width: relief.width,
       height: relief.height,
     });
-    const context = /** @type {CanvasRenderingContext2D} */ (this.ground.getContext("2d"));
+    const context = /** @type {CanvasRenderingContext2D} */ (
+      this.ground.getContext("2d", { alpha: false })
+    );
     const { corners, extent } = this.atlas;
     const side = height / extent[1];
     const ground = tone("ground");
@@ -98,8 +100,10 @@ class MapView {
       cover(unit);
     });
     if (extent[0] === this.atlas.columns) return;
+    context.globalCompositeOperation = "source-over";
+    context.fillStyle = tone("paper");
     for (let row = 0; row < extent[1]; row++) {
-      context.clearRect(row % 2 ? 0 : width - side / 2, row * side, side / 2, side);
+      context.fillRect(row % 2 ? 0 : width - side / 2, row * side, side / 2, side);
     }
   }
 
@@ -142,7 +146,13 @@ class MapView {
     const { camera, pictures } = this.stage;
     const [width, height] = this.atlas.extent;
     const side = camera.scaleX;
-    context.drawImage(this.ground, camera.x(0), camera.y(0), width * side, height * side);
+    const [left, top, right, bottom] = [
+      camera.x(0),
+      camera.y(0),
+      camera.x(width),
+      camera.y(height),
+    ].map(Math.round);
+    context.drawImage(this.ground, left, top, right - left, bottom - top);
     this.paintBorders(context);
     /** @type {Tile[]} */
     const tiles = [];

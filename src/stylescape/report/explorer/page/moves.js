@@ -44,7 +44,7 @@ function drawLine(context, from, to, { colour, width, dashed = false, head = fal
 function drawNode(context, [x, y], colour, rim) {
   Object.assign(context, { fillStyle: colour, strokeStyle: rim, lineWidth: 2 });
   context.beginPath();
-  context.arc(x, y, 6.5, 0, 2 * Math.PI);
+  context.arc(x, y, 7, 0, 2 * Math.PI);
   context.fill();
   context.stroke();
 }

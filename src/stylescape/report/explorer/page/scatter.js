@@ -15,8 +15,11 @@ class Scatter {
   colouring;
   /** Items that pass the filters and have a place, in the order in which they get pictures. */
   items = new Uint32Array();
-  /** @type {{key: string, items: number[]}} those with a picture at the current step of zoom */
-  hung = { key: "", items: [] };
+  /** Their coordinates, in that order. */
+  xs = new Float32Array();
+  ys = new Float32Array();
+  /** @type {{key: string, places: number[]}} those with a picture at the current step of zoom */
+  hung = { key: "", places: [] };
   specks = el("canvas");
   /** @type {ImageData | undefined} */
   pixels;
@@ -46,9 +49,12 @@ class Scatter {
     this.items = hangingOrder().filter(
       (item) => mask[item] && Number.isFinite(xs[item] + ys[item]),
     );
-    this.hung = { key: "", items: [] };
+    [this.xs, this.ys] = [xs, ys].map((values) =>
+      new Float32Array(this.items).map((_, place) => values[this.items[place]]),
+    );
+    this.hung = { key: "", places: [] };
     const [[left, right], [bottom, top]] = axes.map(axisSpan);
-    this.axisRoom = axes[1].bands ? 108 : AXIS_ROOM.left;
+    this.axisRoom = axes[1].bands ? clamp(innerWidth / 4, 100, 150) : AXIS_ROOM.left;
     const margins = { left: this.axisRoom + 32, right: 36, top: 76, bottom: AXIS_ROOM.bottom + 34 };
     Object.assign(this.stage.camera, { bounds: { left, right, top, bottom }, margins, square });
     this.stage.element.classList.add("with-axes");
@@ -57,11 +63,10 @@ class Scatter {
 
   /** @param {(item: number, x: number, y: number) => void} visit */
   locate(visit) {
-    if (!this.axes) return;
-    const [xs, ys] = this.axes.map(({ values }) => values);
-    const { scaleX, scaleY, shiftX, shiftY } = this.stage.camera;
-    for (const item of this.items)
-      visit(item, xs[item] * scaleX + shiftX, ys[item] * scaleY + shiftY);
+    const { camera } = this.stage;
+    this.items.forEach((item, place) => {
+      visit(item, camera.x(this.xs[place]), camera.y(this.ys[place]));
+    });
   }
 
   /** @param {CanvasRenderingContext2D} context */
@@ -77,7 +82,7 @@ class Scatter {
     for (const [x] of ticks[0]) context.fillRect(Math.round(x), 0, 0.5, camera.height);
     for (const [y] of ticks[1]) context.fillRect(0, Math.round(y), camera.width, 0.5);
     const dots = this.paintDots(context, colouring);
-    const pictures = stage.pictures ? this.pictureTiles(axes) : [];
+    const pictures = stage.pictures ? this.pictureTiles() : [];
     drawTiles(context, pictures, colouring, { pictures: true, underlined: true });
     if (this.veil) {
       context.globalAlpha = this.veil;
@@ -97,13 +102,14 @@ class Scatter {
    */
   paintDots(context, colouring) {
     const { camera } = this.stage;
+    const size = this.items.length > 500 ? 5 : 8;
     /** @type {Tile[]} */
     const dots = [];
-    let crowded = false;
-    this.locate((item, x, y) => {
-      if (crowded || !camera.sees(x, y, 4)) return;
-      crowded = dots.push({ item, x, y, size: this.items.length > 500 ? 5 : 8 }) > MOST_ROUND_DOTS;
-    });
+    for (let place = 0; place < this.items.length && dots.length <= MOST_ROUND_DOTS; place++) {
+      const [x, y] = [camera.x(this.xs[place]), camera.y(this.ys[place])];
+      if (camera.sees(x, y, size)) dots.push({ item: this.items[place], x, y, size });
+    }
+    const crowded = dots.length > MOST_ROUND_DOTS;
     if (crowded) this.paintSpecks(context, colouring);
     else drawTiles(context, dots, colouring, { pictures: false, underlined: false });
     return dots;
@@ -126,24 +132,27 @@ class Scatter {
       ([red, green, blue]) => red | (green << 8) | (blue << 16),
     );
     const opaque = selected.size ? 0x40000000 : 0xd0000000;
-    this.locate((item, x, y) => {
-      if (x < 0 || y < 0 || x >= 2 * width || y >= 2 * height) return;
-      const cell = (y >> 1) * width + (x >> 1);
-      if (selected.size && selected.has(item)) cells[cell] = inks[codes[item]] | 0xff000000;
-      else cells[cell] ||= inks[codes[item]] | opaque;
-    });
+    const { items, xs, ys } = this;
+    const { scaleX, scaleY, shiftX, shiftY } = camera;
+    for (let place = 0; place < items.length; place++) {
+      const x = (xs[place] * scaleX + shiftX) / 2;
+      const y = (ys[place] * scaleY + shiftY) / 2;
+      if (x < 0 || y < 0 || x >= width || y >= height) continue;
+      const cell = (y | 0) * width + (x | 0);
+      if (selected.size && selected.has(items[place]))
+        cells[cell] = inks[codes[items[place]]] | 0xff000000;
+      else cells[cell] ||= inks[codes[items[place]]] | opaque;
+    }
     this.specks.getContext("2d")?.putImageData(this.pixels, 0, 0);
     context.imageSmoothingEnabled = false;
     context.drawImage(this.specks, 0, 0, 2 * width, 2 * height);
     context.imageSmoothingEnabled = true;
   }
 
-  /**
-   * The pictures in view. They are chosen over the whole plane, so panning does not change them.
-   * @param {[Axis, Axis]} axes
-   */
-  pictureTiles([{ values: xs }, { values: ys }]) {
+  /** The pictures in view. They are chosen over the whole plane, so panning does not change them. */
+  pictureTiles() {
     const { camera } = this.stage;
+    const { items, xs, ys } = this;
     const step = Math.SQRT2 ** Math.floor(2 * Math.log2(camera.zoom) + 1e-9);
     const side = PICTURE_SIDE * clamp(camera.width / 800, 0.65, 1) * Math.min(2.5, step ** 0.35);
     const key = [step, camera.width, camera.height].join();
@@ -153,22 +162,25 @@ class Scatter {
       const [perX, perY] = [camera.scaleX * shrink, camera.scaleY * shrink];
       this.hung = {
         key,
-        items: spreadOut(
-          this.items,
-          (item) => (xs[item] - left) * perX,
-          (item) => (ys[item] - top) * perY,
+        places: spreadOut(
+          xs.map((x) => (x - left) * perX),
+          ys.map((y) => (y - top) * perY),
         ),
       };
     }
     const size = side * (camera.zoom / step) ** 0.35;
-    return this.hung.items.flatMap((item) => {
-      const [x, y] = [camera.x(xs[item]), camera.y(ys[item])];
-      const clear = () =>
-        this.landmarks.every(
-          ([markX, markY]) => Math.hypot(camera.x(markX) - x, camera.y(markY) - y) > LANDMARK_ROOM,
-        );
-      return camera.sees(x, y, size / 2) && clear() ? [{ item, x, y, size }] : [];
-    });
+    const landmarks = this.landmarks.map(([x, y]) => [camera.x(x), camera.y(y)]);
+    return this.hung.places
+      .filter((place) => camera.sees(camera.x(xs[place]), camera.y(ys[place]), size / 2))
+      .map((place) => ({
+        item: items[place],
+        x: camera.x(xs[place]),
+        y: camera.y(ys[place]),
+        size,
+      }))
+      .filter((tile) =>
+        landmarks.every(([x, y]) => Math.hypot(tile.x - x, tile.y - y) > LANDMARK_ROOM),
+      );
   }
 }
 
@@ -204,29 +216,26 @@ function scrambled(seed) {
 }
 
 /**
- * Keep each item in turn unless a square of side 1 about it would overlap one already kept.
- * @param {Uint32Array} items
- * @param {(item: number) => number} xOf from 0
- * @param {(item: number) => number} yOf from 0
+ * Keep each point in turn unless a square of side 1 about it would overlap one already kept.
+ * @param {Float32Array} xs from 0
+ * @param {Float32Array} ys from 0
  */
-function spreadOut(items, xOf, yOf) {
-  let [width, height] = [0, 0];
-  for (const item of items)
-    [width, height] = [Math.max(width, xOf(item)), Math.max(height, yOf(item))];
-  const across = Math.floor(width) + 3;
-  const taken = new Int32Array(across * (Math.floor(height) + 3)).fill(-1);
+function spreadOut(xs, ys) {
+  const across = Math.floor(span(xs)[1]) + 3;
+  const taken = new Int32Array(across * (Math.floor(span(ys)[1]) + 3)).fill(-1);
   const around = [0, -1, 1].flatMap((row) => [0, -1, 1].map((column) => row * across + column));
   const kept = [];
-  for (const item of items) {
-    const [x, y] = [xOf(item), yOf(item)];
-    const cell = (Math.floor(y) + 1) * across + Math.floor(x) + 1;
-    const blocked = around.some((offset) => {
-      const other = taken[cell + offset];
-      return other >= 0 && Math.abs(xOf(other) - x) < 1 && Math.abs(yOf(other) - y) < 1;
-    });
+  for (let place = 0; place < xs.length; place++) {
+    const cell = (Math.floor(ys[place]) + 1) * across + Math.floor(xs[place]) + 1;
+    let blocked = false;
+    for (let side = 0; side < around.length && !blocked; side++) {
+      const other = taken[cell + around[side]];
+      blocked =
+        other >= 0 && Math.abs(xs[other] - xs[place]) < 1 && Math.abs(ys[other] - ys[place]) < 1;
+    }
     if (blocked) continue;
-    taken[cell] = item;
-    kept.push(item);
+    taken[cell] = place;
+    kept.push(place);
   }
   return kept;
 }

@@ -31,6 +31,7 @@ class Stage {
   pictures = false;
   ready = false;
   frame = 0;
+  /** Runs while the camera moves, and a moment after. */
   timer = 0;
 
   /**
@@ -66,6 +67,7 @@ class Stage {
   update() {
     const position = address().get("at") ?? "";
     clearTimeout(this.timer);
+    this.timer = 0;
     if (position !== this.position || !position) this.camera.text = this.position = position;
     this.pictures = study.pictures && !address().has("marks");
     this.picturesButton.ariaPressed = String(this.pictures);
@@ -104,7 +106,7 @@ class Stage {
     context.lineJoin = context.lineCap = "round";
     context.fillStyle = tone("paper");
     context.fillRect(0, 0, camera.width + 1, camera.height + 1);
-    bitmaps.beginFrame();
+    bitmaps.beginFrame(this.timer > 0);
     this.tiles = this.scene.paint(context);
     bitmaps.fetchWanted();
     this.drawPointer();
@@ -142,7 +144,9 @@ class Stage {
     this.redraw();
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
+      this.timer = 0;
       if (!this.canvas.isConnected) return;
+      this.redraw();
       this.position = this.camera.text;
       history.replaceState(null, "", addressWith({ at: this.position }));
     }, 200);

@@ -4,8 +4,10 @@
 
 /** The sides at which pictures are kept. The first two come from thumbnails. */
 const TIERS = [64, 128, 384, 1024];
-const BITMAP_BYTES = 96e6;
+const BITMAP_BYTES = 64e6;
 const LOADS_AT_ONCE = 16;
+/** Each load takes time from the frames, so few are begun while the camera moves. */
+const LOADS_A_MOVING_FRAME = 2;
 
 class Bitmaps {
   /** @type {Map<number, {bitmap: ImageBitmap | null, frame: number}>} by item and tier */
@@ -19,6 +21,7 @@ class Bitmaps {
   /** @type {ImageBitmap | null} */
   sheet = null;
   bytes = 0;
+  allowance = Infinity;
   frame = 0;
   onload = () => {};
 
@@ -28,7 +31,9 @@ class Bitmaps {
     this.covers = new Map(Array.from(study.sheet.items, (item, place) => [item, place]));
   }
 
-  beginFrame() {
+  /** @param {boolean} moving */
+  beginFrame(moving) {
+    this.allowance = moving ? LOADS_A_MOVING_FRAME : Infinity;
     this.frame++;
     this.wanted = [];
   }
@@ -51,8 +56,12 @@ class Bitmaps {
     const bitmap = sheetWillDo ? null : this.best(item, key);
     if (!bitmap && !onSheet) return null;
     const aspect = bitmap ? bitmap.width / bitmap.height : (sheet?.aspects[place ?? 0] ?? 1);
-    const [width, height] = [size * Math.min(1, aspect), size / Math.max(1, aspect)];
-    const [left, top] = [x - width / 2, y - height / 2];
+    // On whole pixels a picture is both sharper and quicker to draw.
+    const [width, height] = [
+      Math.round(size * Math.min(1, aspect)) || 1,
+      Math.round(size / Math.max(1, aspect)) || 1,
+    ];
+    const [left, top] = [Math.round(x - width / 2), Math.round(y - height / 2)];
     if (bitmap) context.drawImage(bitmap, left, top, width, height);
     else if (onSheet && this.sheet) {
       const across = this.sheet.width / sheet.cell;
@@ -86,7 +95,7 @@ class Bitmaps {
   }
 
   fetchWanted() {
-    while (this.loading.size < LOADS_AT_ONCE && this.wanted.length) {
+    while (this.loading.size < LOADS_AT_ONCE && this.wanted.length && this.allowance) {
       const key = /** @type {number} */ (this.wanted.shift());
       if (!this.loading.has(key) && !this.kept.has(key)) this.fetch(key);
     }
@@ -96,6 +105,7 @@ class Bitmaps {
   async fetch(key) {
     const [item, tier] = [Math.floor(key / TIERS.length), key % TIERS.length];
     this.loading.add(key);
+    this.allowance--;
     const bitmap = await loadImage(pictureOf(tier < 2 ? "thumbnails" : "previews", item))
       .then((image) => {
         const scale = Math.min(1, TIERS[tier] / Math.max(image.width, image.height));
