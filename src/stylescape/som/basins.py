@@ -1,14 +1,77 @@
-"""The clusters that a sample of rows supports."""
+"""The clusters that a sample of rows supports: small basins, merged until valleys part them."""
+
+import heapq
 
 import numpy as np
+from scipy.sparse import coo_array, csr_array
+from scipy.sparse.csgraph import connected_components
 
 from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.som.cloud import Cloud, measure_cloud, untied
+from stylescape.som.pursuit import divide
+from stylescape.som.valleys import parted
+
+FEWEST_POINTS = 8
+ONE_WAY = 0.05  # the worth of a link that is not returned
+OPEN_BORDER = 0.1  # a group that sends this share of its links to another is not apart from it
 
 
-def find_clusters(points: FloatArray, random: np.random.Generator) -> IntArray:
-    """Label each point."""
-    from sklearn.cluster import HDBSCAN
+def find_clusters(rows: FloatArray, random: np.random.Generator) -> IntArray:
+    """Label each row of a table that has no empty cell."""
+    points, point_of_row = untied(rows, random)
+    if len(points) < FEWEST_POINTS:
+        return np.zeros(len(rows), np.intp)
+    cloud = measure_cloud(points, random)
+    links = cloud.links()
+    groups = _merge(cloud, cloud.links(cloud.mutual) + ONE_WAY * (links + links.T))
+    labels = np.empty(len(points), np.intp)
+    for label, group in enumerate(
+        part for whole in groups for part in divide(cloud, whole, random)
+    ):
+        labels[group] = label
+    # Basins have ragged edges, so each point ends with the vote of its neighbours' neighbours.
+    return (links @ (links @ _membership(labels))).argmax(axis=1)[point_of_row]
 
-    if len(points) < 20:
-        return np.zeros(len(points), np.intp)
-    return HDBSCAN(10, copy=True).fit_predict(points) + 1
+
+def _membership(labels: IntArray) -> csr_array:
+    return csr_array((np.ones(len(labels)), (np.arange(len(labels)), labels)))
+
+
+def _merge(cloud: Cloud, ties: csr_array) -> list[IntArray]:
+    """Let each point run to its strongest tie, then join the basins, best tied first.
+
+    Two groups that are parted stay so until either has grown, when they are tested again.
+    """
+    count = len(cloud.points)
+    flow = coo_array((np.ones(count), (np.arange(count), ties.argmax(axis=1))), ties.shape)
+    basins = connected_components(flow, directed=False)[1]
+    membership = _membership(basins)
+    between = (membership.T @ ties @ membership).tocoo()
+    volume = between.sum(axis=1).tolist()
+    order = np.argsort(basins, kind="stable")
+    groups = dict(enumerate(np.split(order, np.cumsum(np.bincount(basins))[:-1])))
+    borders: dict[int, dict[int, float]] = {basin: {} for basin in groups}
+    queue: list[tuple[float, int, int]] = []
+
+    def meet(a: int, b: int, tie: float) -> None:
+        borders[a][b] = borders[b][a] = tie
+        heapq.heappush(queue, (-tie / (volume[a] * volume[b]) ** 0.5, a, b))
+
+    for a, b, tie in zip(*(part.tolist() for part in (*between.coords, between.data)), strict=True):
+        if a < b:
+            meet(a, b, tie)
+    while queue:
+        _, a, b = heapq.heappop(queue)
+        if a not in groups or b not in groups:
+            continue
+        large = min(len(groups[a]), len(groups[b])) >= cloud.k
+        narrow = borders[a][b] < OPEN_BORDER * min(volume[a], volume[b])
+        if large and narrow and parted(cloud, groups[a], groups[b]):
+            continue
+        joined = len(volume)
+        volume.append(volume[a] + volume[b])
+        groups[joined], borders[joined] = np.concatenate([groups.pop(a), groups.pop(b)]), {}
+        first, second = borders.pop(a), borders.pop(b)
+        for other in (first | second).keys() & groups.keys():
+            meet(other, joined, first.get(other, 0) + second.get(other, 0))
+    return list(groups.values())

@@ -1,0 +1,144 @@
+"""Whether two touching groups of points are parted by more than chance.
+
+Each limit is set just above what single clouds reach: Gaussian, uniform, skewed or curved.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.som.cloud import Cloud
+
+SADDLE_ERRORS = 4.5  # standard errors by which the best pass must lie below both groups
+VALLEY_ERRORS = 3.0  # and by which a count between them must fall short
+SEARCH_ERRORS = 0.3  # more for each factor of e by which the table outnumbers the two groups
+MUTUAL_SHARE = 0.06  # of the usual rate of mutual links: a border with less is a gap
+HOLLOW = 1.3  # a centre whose neighbours are this much further than usual lies outside its group
+THIN = 0.7  # the share of its spread that a thread has along itself
+POINTS_PER_AXIS, MOST_AXES = 40, 8
+
+
+@dataclass(frozen=True)
+class Border:
+    """Two groups, and the links that cross between them."""
+
+    first: IntArray
+    second: IntArray
+    starts: IntArray
+    ends: IntArray
+    strength: FloatArray
+    mutual: FloatArray
+
+    @classmethod
+    def between(cls, cloud: Cloud, first: IntArray, second: IntArray) -> "Border":
+        """Find the links."""
+        side = np.zeros(len(cloud.points), np.int8)
+        side[first], side[second] = 1, -1
+        both = np.concatenate([first, second])
+        place, rank = np.nonzero(side[cloud.neighbours[both]] == -side[both, None])
+        starts = both[place]
+        ends, mutual = cloud.neighbours[starts, rank], cloud.mutual[starts, rank]
+        return cls(first, second, starts, ends, cloud.strength[rank], mutual)
+
+    @property
+    def sides(self) -> tuple[IntArray, IntArray]:
+        """Both groups."""
+        return self.first, self.second
+
+
+def parted(cloud: Cloud, first: IntArray, second: IntArray) -> bool:
+    """Say whether a gap, a low pass or a valley lies between two linked groups."""
+    border = Border.between(cloud, first, second)
+    large = min(len(first), len(second)) >= 2 * cloud.k
+    threads = large and all(cloud.thinness[side].mean() > THIN for side in border.sides)
+    if (large and _gap(cloud, border)) or _saddle(cloud, border) > SADDLE_ERRORS:
+        return True
+    plane = leading_axes(cloud.points[np.concatenate(border.sides)])
+    # Seen from one side, a bend in a thread piles points up as a cluster would.
+    if threads and plane[:, :-1].var(axis=0).sum() > 0.01 * plane[:, -1].var():
+        return False
+    inside = np.arange(len(plane)) < len(first)
+    line = discriminant(plane, inside)
+    limit = VALLEY_ERRORS + SEARCH_ERRORS * np.log(len(cloud.points) / len(plane))
+    return valley(line[inside], line[~inside]) > limit and convex(cloud, border)
+
+
+def _gap(cloud: Cloud, border: Border) -> bool:
+    """Say whether the groups reach toward each other without being each other's neighbours."""
+    usual = min(np.average(cloud.mutual[side].mean(0), 0, cloud.strength) for side in border.sides)
+    share = MUTUAL_SHARE * np.clip(border.strength.sum() / cloud.k, 1, 3)  # a long border errs less
+    if np.average(border.mutual, weights=border.strength) >= share * usual:
+        return False
+    # Chance alone leaves such gaps in a thread. There, the links run the way the thread does.
+    links = cloud.points[border.ends] - cloud.points[border.starts]
+    steps = cloud.points[cloud.neighbours[border.ends]] - cloud.points[border.ends, None]
+    along = np.vecdot(steps, links[:, None]) ** 2 / np.vecdot(links, links)[:, None]
+    return along.sum() < THIN * (steps**2).sum()
+
+
+def _saddle(cloud: Cloud, border: Border) -> float:
+    """Measure how far the densest link lies below the lower group's upper quartile of density.
+
+    The logarithm of a density from k neighbours has a Poisson error of 1 / √k.
+    """
+    top = min(np.sort(cloud.height[side])[3 * len(side) // 4] for side in border.sides)
+    passes = np.minimum(cloud.height[border.starts], cloud.height[border.ends])
+    return (top - passes.max()) * cloud.k**0.5
+
+
+def leading_axes(points: FloatArray) -> FloatArray:
+    """Keep so few principal axes that a search among them cannot find a valley in noise."""
+    centred = points - points.mean(axis=0)
+    count = min(max(2, len(points) // POINTS_PER_AXIS), MOST_AXES)
+    return centred @ np.linalg.eigh(centred.T @ centred)[1][:, -count:]
+
+
+def discriminant(points: FloatArray, inside: FloatArray) -> FloatArray:
+    """Project points on Fisher's line, which runs from those inside to the others."""
+    centres = np.array([points[~inside].mean(axis=0), points[inside].mean(axis=0)])
+    residuals = points - centres[inside.astype(np.intp)]
+    scatter = residuals.T @ residuals
+    scatter += np.eye(len(scatter)) * (0.02 * scatter.diagonal().mean() + 1e-300)
+    return points @ np.linalg.solve(scatter, centres[0] - centres[1])
+
+
+def valley(low: FloatArray, high: FloatArray) -> float:
+    """Measure, in standard errors, how far a line's density sags between two groups.
+
+    The density of a Gaussian, or of any uniform convex cloud, is log-concave along every line:
+    between two places it is at least their weighted geometric mean. A count that falls short of
+    that shows two groups, even where the lesser is only a shoulder of the greater.
+    """
+    start, end = np.median(low), np.median(high)
+    if end <= start:
+        return 0.0
+    line = (np.sort(np.concatenate([low, high])) - start) / (end - start)
+    at = np.linspace(0.3, 0.7, 5)
+    centres, reach = np.array([0 * at, at, 0 * at + 1]), 0.4 * np.array([at, 0 * at + 0.5, 1 - at])
+    counts = np.searchsorted(line, centres + reach) - np.searchsorted(line, centres - reach) + 0.375
+    left, _, right = counts / reach
+    expected = left ** (1 - at) * right**at * reach[1]
+    variance = 1 + expected * ((1 - at) ** 2 / counts[0] + at**2 / counts[2])
+    return (2 * (np.sqrt(expected) - np.sqrt(counts[1])) / np.sqrt(variance)).max()
+
+
+def convex(cloud: Cloud, border: Border) -> bool:
+    """Say whether the straight way between the groups' centres stays inside them."""
+    points = cloud.points
+
+    def hollow(place: FloatArray, among: IntArray, usual: FloatArray) -> bool:
+        distances = np.sort(np.linalg.norm(points[among] - place, axis=1))
+        return distances[min(cloud.k - 1, len(among) // 2)] > HOLLOW * np.median(usual)
+
+    start, end = (points[side].mean(axis=0) for side in border.sides)
+    weights = border.strength * border.mutual + 0.01
+    contact = np.average(points[border.starts] + points[border.ends], 0, weights) / 2
+    way = end - start
+    crossing = start + way * np.clip((contact - start) @ way / (way @ way), 0, 1)
+    at_border = np.maximum(cloud.radius[border.starts], cloud.radius[border.ends])
+    return not (
+        hollow(start, border.first, cloud.radius[border.first])
+        or hollow(end, border.second, cloud.radius[border.second])
+        or hollow(crossing, np.concatenate(border.sides), at_border)
+    )
