@@ -119,10 +119,11 @@ def intervals(
     nearest = np.where(signed[0] * signed[1] > 0, np.abs(signed).min(axis=0), 0)
     # However the plane is turned, the synthesis is no farther from it than from the midpoint.
     reach = norms(offsets) + np.quantile(norms(offset_errors), 1 - TAIL, axis=0)
+    lengths = _length_bounds(norms(moves), *length)
     return {
         "opposition": _ratio_bounds(*opposition),
-        "innovation": _length_bounds(norms(asides), *innovation),
-        "length": _length_bounds(norms(moves), *length),
+        "innovation": np.minimum(_length_bounds(norms(asides), *innovation), lengths[1]),
+        "length": lengths,
         "counter_dialectics": np.stack([nearest, np.fmin(np.abs(signed).max(axis=0), reach)]),
     }
 
@@ -210,5 +211,7 @@ def _length_bounds(observed: FloatArray, along: FloatArray, across: FloatArray) 
     shortened = np.mean((low + along) ** 2 + across < low**2, axis=0)
     places = (2 * TAIL - np.minimum(shortened, TAIL)) * len(truths)
     low = truths[places.astype(int), np.arange(truths.shape[1])]
+    # A turning reference can shorten a long vector much more than it can lengthen it.
+    low = np.minimum(low, np.quantile(np.sqrt((observed + along) ** 2 + across), TAIL, axis=0))
     may_be_zero = np.mean(along**2 + across >= observed**2, axis=0) >= 2 * TAIL
     return np.stack([np.where(may_be_zero, 0, low), high])

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -40,7 +41,7 @@ def overlap_figure(evolution: Evolution) -> Figure:
     a, b = names.get_indexer(groups["a"]), names.get_indexer(groups["b"])
     shares[a, b] = shares[b, a] = groups["overlap"]
     title = "Overlap of each two groups, along the line between their prototypes"
-    return _matrix(shares, names, title, "Overlap (%)")[0]
+    return _matrix(shares, names, title, "Overlap (%); grey where undefined")[0]
 
 
 def _matrix(shares: FloatArray, groups: pd.Index, title: str, key: str) -> tuple[Figure, Axes]:
@@ -50,7 +51,8 @@ def _matrix(shares: FloatArray, groups: pd.Index, title: str, key: str) -> tuple
     axes = panel(figure, edge, edge, side, side)
     percents = 100 * shares
     top = max(float(np.nanmax(percents)), 1)
-    picture = axes.imshow(percents, "Blues", vmin=0, vmax=top, interpolation="none")
+    shades = colormaps["Blues"].with_extremes(bad="#dddddd")
+    picture = axes.imshow(percents, shades, vmin=0, vmax=top, interpolation="none")
     axes.set_xticks(places, names, rotation=90, **plain())
     axes.set_yticks(places, names, **plain())
     axes.set_frame_on(False)

@@ -42,7 +42,7 @@ def indices_figure(evolution: Evolution) -> Figure:
     if len(moves) > MOST_SEPARATE:
         caption += " The line is a running median."
     elif moves["length_low"].notna().any():
-        caption += " Bars: 95% intervals. Hollow: reference within noise."
+        caption += " Bars: 95% intervals. Hollow marks mean little."
     axes.text(0, 1.12, caption, fontsize=8, color=GREY, transform=axes.transAxes)
     return figure
 
