@@ -17,7 +17,8 @@ from stylescape.som.training import Memory, Rule, Schedule, batch_rule, train
 if TYPE_CHECKING:
     from stylescape.som.map import SelfOrganizingMap
 
-BATCH_EPOCHS = 16
+BATCH_EPOCHS = 10  # twice as many for a small table, where they cost little
+SMALL_TABLE = 5000
 STEPS_PER_UNIT = 100  # of the online rule, by default
 Fitted = tuple[Grid, FloatArray, FloatArray, bool, Memory]  # ..., weights, history, converged, ...
 
@@ -93,11 +94,14 @@ def _rule(som: "SelfOrganizingMap") -> Rule:
 
 def _schedule(som: "SelfOrganizingMap", grid: Grid, rows: int, distinct: int) -> Schedule:
     online = som.rule == "online"
-    epochs = som.epochs or (
-        min(max(ceil(STEPS_PER_UNIT * grid.size / rows), 2), 500) if online else BATCH_EPOCHS
-    )
+    if som.epochs:
+        epochs = som.epochs
+    elif online:
+        epochs = min(max(ceil(STEPS_PER_UNIT * grid.size / rows), 2), 500)
+    else:
+        epochs = BATCH_EPOCHS * (2 if distinct < SMALL_TABLE else 1)
     # With few rows to a unit, a wide last radius would blur rows of different clusters together.
-    last = som.final_sigma or float(np.interp(distinct / grid.size, [2, 16], [0.5, 0.9]))
+    last = som.final_sigma or float(np.interp(distinct / grid.size, [2, 24], [0.5, 1.15]))
     sigma = som.sigma or max(max(grid.rows, grid.columns) / 4, 2 * last)
     if som.tau:
         tau = som.tau / rows if online else som.tau

@@ -29,6 +29,7 @@ class Border:
     ends: IntArray
     strength: FloatArray
     mutual: FloatArray
+    k: int
 
     @classmethod
     def between(cls, cloud: Cloud, first: IntArray, second: IntArray) -> "Border":
@@ -39,7 +40,12 @@ class Border:
         place, rank = np.nonzero(side[cloud.neighbours[both]] == -side[both, None])
         starts = both[place]
         ends, mutual = cloud.neighbours[starts, rank], cloud.mutual[starts, rank]
-        return cls(first, second, starts, ends, cloud.strength[rank], mutual)
+        return cls(first, second, starts, ends, cloud.strength[rank], mutual, cloud.k)
+
+    @property
+    def breadth(self) -> float:
+        """How many neighbourhoods wide the border is, from 1 to 3. A broad one errs less."""
+        return float(np.clip(self.strength.sum() / self.k, 1, 3))
 
     @property
     def sides(self) -> tuple[IntArray, IntArray]:
@@ -67,8 +73,10 @@ def parted(cloud: Cloud, first: IntArray, second: IntArray) -> bool:
 def _gap(cloud: Cloud, border: Border) -> bool:
     """Say whether the groups reach toward each other without being each other's neighbours."""
     usual = min(np.average(cloud.mutual[side].mean(0), 0, cloud.strength) for side in border.sides)
-    share = MUTUAL_SHARE * np.clip(border.strength.sum() / cloud.k, 1, 3)  # a long border errs less
-    if np.average(border.mutual, weights=border.strength) >= share * usual:
+    # Where the density also steps, a stray mutual link or two does not close the gap.
+    step = np.ptp([np.median(cloud.height[side]) for side in border.sides]) > np.log(2)
+    expected = usual * max(border.strength.sum(), cloud.k if step else 0)
+    if border.mutual @ border.strength >= MUTUAL_SHARE * border.breadth * expected:
         return False
     # Chance alone leaves such gaps in a thread. There, the links run the way the thread does.
     links = cloud.points[border.ends] - cloud.points[border.starts]
@@ -84,7 +92,7 @@ def _saddle(cloud: Cloud, border: Border) -> float:
     """
     top = min(np.sort(cloud.height[side])[3 * len(side) // 4] for side in border.sides)
     passes = np.minimum(cloud.height[border.starts], cloud.height[border.ends])
-    return (top - passes.max()) * cloud.k**0.5
+    return (top - passes.max()) * (cloud.k * border.breadth) ** 0.5
 
 
 def leading_axes(points: FloatArray) -> FloatArray:
