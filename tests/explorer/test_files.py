@@ -14,7 +14,9 @@ from stylescape.report.explorer.site import write_explorer
 
 
 def test_the_folder_holds_no_local_path_no_exif_and_nothing_unasked(content, tmp_path):
-    write_explorer(tmp_path, replace(content, items=content.items.assign(lender="Lady Secret")))
+    links = np.resize(["file:///Secret/a.tif", "C:\\Secret", "\\\\Secret\\a", "/home/Secret"], 60)
+    private = content.items.assign(lender="Lady Secret", link=links)
+    write_explorer(tmp_path, replace(content, items=private))
     for path in tmp_path.rglob("*.*"):
         assert not re.search(f"{re.escape(tmp_path.name)}|Secret|Exif".encode(), path.read_bytes())
         assert "work" not in path.name

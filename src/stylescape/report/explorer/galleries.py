@@ -65,7 +65,10 @@ def write_group_galleries(
 def _traits(content: Content, effects: FloatArray) -> list[dict[str, object]]:
     """Pick the strongest effects, those with plain words first, and each phrase once."""
     strong = np.flatnonzero(np.abs(effects) >= LEAST_EFFECT).tolist()
-    strong.sort(key=lambda column: (not content.columns[column].high, -abs(effects[column])))
+    plain = {
+        n: content.columns[n].high if effects[n] > 0 else content.columns[n].low for n in strong
+    }
+    strong.sort(key=lambda column: (not plain[column], -abs(effects[column])))
     traits: dict[str, dict[str, object]] = {}
     for column in strong:
         words = content.columns[column].phrase(high=effects[column] > 0)

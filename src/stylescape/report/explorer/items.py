@@ -12,15 +12,19 @@ from stylescape.report.explorer.scripts import write_script
 
 CHUNK = 2000
 UNUSUAL = 16  # more than the page lists, as it drops those that repeat a phrase
+WORDED_BONUS = 8  # percentiles
 BLOCK_CELLS = 1 << 22
 FIELDS = ["path", "title", "date", "link"]
+LOCAL_PATH = r"(?i)\s*(file:|[a-z]:[/\\]|[/\\~])"  # such a link tells of the user's disks
 
 
 def write_records(folder: Path, content: Content) -> None:
     """Write the items' text: FIELDS, then the metadata that the user chose to show."""
-    for start in range(0, len(content.items), CHUNK):
+    links = content.items["link"].fillna("").astype(str)
+    texts = content.items.assign(link=links.mask(links.str.match(LOCAL_PATH), ""))
+    for start in range(0, len(texts), CHUNK):
         rows = slice(start, start + CHUNK)
-        columns = [content.items[name].iloc[rows] for name in FIELDS]
+        columns = [texts[name].iloc[rows] for name in FIELDS]
         columns += [column.iloc[rows] for _, column in content.shown.items()]
         write_script(folder, f"records-{start // CHUNK}", [_texts(column) for column in columns])
 
@@ -60,15 +64,20 @@ def _unusual(content: Content) -> tuple[IntArray, FloatArray]:
     """Give each item's features that lie furthest from the median in rank, with percentiles."""
     count, width = content.features.shape
     # A feature that can be put in plain words is worth more to the reader than one that cannot.
-    bonus = np.array([8 * bool(column.high) for column in content.columns], np.float32)
-    best, percentiles = np.empty((count, 0), np.int32), np.empty((count, 0), np.float32)
+    worded = np.array([(bool(column.low), bool(column.high)) for column in content.columns])
+    best = np.zeros((count, min(UNUSUAL, width)), np.int32)
+    percentiles = np.full(best.shape, np.nan, np.float32)
     step = max(UNUSUAL, BLOCK_CELLS // count)
-    for start in range(0, width, step):
-        block = pd.DataFrame(content.features[:, start : start + step])
+    for first in range(0, width, step):
+        block = pd.DataFrame(content.features[:, first : first + step])
         ranks = ((block.rank() - 0.5) / block.count() * 100).to_numpy(np.float32)
-        columns = np.arange(start, start + ranks.shape[1], dtype=np.int32)
-        best = np.hstack([best, np.broadcast_to(columns, ranks.shape)])
-        percentiles = np.hstack([percentiles, ranks])
-        kept = np.argsort(-np.abs(percentiles - 50) - bonus[best], kind="stable")[:, :UNUSUAL]
-        best, percentiles = (np.take_along_axis(part, kept, 1) for part in (best, percentiles))
+        numbers = np.broadcast_to(first + np.arange(ranks.shape[1]), ranks.shape)
+        for start in range(0, count, CHUNK):
+            rows = slice(start, start + CHUNK)
+            columns = np.hstack([best[rows], numbers[rows]])
+            shares = np.hstack([percentiles[rows], ranks[rows]])
+            scores = np.abs(shares - 50) + WORDED_BONUS * worded[columns, (shares > 50) * 1]
+            kept = np.argsort(-scores, kind="stable")[:, : best.shape[1]]
+            best[rows] = np.take_along_axis(columns, kept, 1)
+            percentiles[rows] = np.take_along_axis(shares, kept, 1)
     return best, percentiles

@@ -69,9 +69,9 @@ def _principal_axes(space: FloatArray) -> dict[str, tuple[Column, FloatArray]]:
 
 def _with_ends(axis: Column, values: FloatArray, content: Content, space: FloatArray) -> Column:
     """Word an axis's ends as those of the plainly worded feature that follows it most closely."""
-    worded = [place for place, column in enumerate(content.columns) if column.high]
+    worded = np.flatnonzero([bool(column.high) for column in content.columns])
     rows = np.flatnonzero(np.isfinite(values))[:: len(values) // SAMPLE + 1]
-    if axis.high or not worded or len(rows) < 3:
+    if axis.high or not len(worded) or len(rows) < 3:
         return axis
     sample = np.column_stack([values[rows], space[np.ix_(rows, worded)]])
     centre, spread = centre_and_spread(sample)

@@ -11,7 +11,8 @@ from stylescape.som.start import principal_axes
 NEIGHBOURS = 12
 EXACT_UP_TO = 40_000
 CELL_SIZE = 256
-CANDIDATES = 8000
+CANDIDATES = 8000  # for each item; down to a quarter as many where COMPARISONS would be exceeded
+COMPARISONS = 1_000_000_000
 
 
 def neighbours(space: FloatArray, units: IntArray | None) -> tuple[IntArray, FloatArray]:
@@ -26,7 +27,7 @@ def neighbours(space: FloatArray, units: IntArray | None) -> tuple[IntArray, Flo
     if count <= EXACT_UP_TO:
         found, distances = nearest(space, space, wanted)
     else:
-        found, distances = np.empty((count, wanted), np.intp), np.empty((count, wanted))
+        found, distances = np.empty((count, wanted), np.int32), np.empty((count, wanted), "f4")
         for cell, nearby in _neighbourhoods(space, units):
             among, distances[cell] = nearest(space[cell], space[nearby], wanted)
             found[cell] = nearby[among]
@@ -45,9 +46,10 @@ def _neighbourhoods(
     cells = [cell for group in groups for cell in _halved(space, group)]
     centres = np.array([space[cell].mean(axis=0) for cell in cells])
     sizes = np.array([len(cell) for cell in cells])
-    ranked, _ = nearest(centres, centres, 4 * CANDIDATES * len(cells) // len(space) + 1)
+    candidates = int(np.clip(COMPARISONS // len(space), CANDIDATES // 4, CANDIDATES))
+    ranked, _ = nearest(centres, centres, 4 * candidates * len(cells) // len(space) + 1)
     for own, (cell, others) in enumerate(zip(cells, ranked, strict=True)):
-        taken = others[: np.searchsorted(np.cumsum(sizes[others]), CANDIDATES) + 1]
+        taken = others[: np.searchsorted(np.cumsum(sizes[others]), candidates) + 1]
         yield cell, np.sort(np.concatenate([cells[other] for other in {own, *taken}]))
 
 

@@ -1,6 +1,7 @@
 """Write the explorer: a folder that works from disk and on any static host."""
 
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from stylescape.report.explorer.history import describe_evolution
 from stylescape.report.explorer.measures import write_measures
 from stylescape.report.explorer.neighbours import EXACT_UP_TO
 from stylescape.report.explorer.scripts import write_script
-from stylescape.som.atlas import Atlas
+from stylescape.som.atlas import Atlas, Level
 
 PAGE = Path(__file__).with_name("page")
 
@@ -85,9 +86,20 @@ def _describe_atlas(atlas: Atlas) -> dict[str, object]:
             {
                 "labels": level.unit_labels,
                 "names": [cluster.name for cluster in level.clusters],
+                "shortNames": _short_names(level),
                 "sizes": [len(cluster.members) for cluster in level.clusters],
                 "places": terrain.name_places(atlas, level.unit_labels),
             }
             for level in atlas.levels
         ],
     }
+
+
+def _short_names(level: Level) -> list[str]:
+    """Name each cluster by its strongest trait alone, unless another cluster shares it."""
+    firsts = [cluster.traits[0].words if cluster.traits else "" for cluster in level.clusters]
+    counts = Counter(firsts)
+    return [
+        first if first and counts[first] == 1 else cluster.name
+        for first, cluster in zip(firsts, level.clusters, strict=True)
+    ]

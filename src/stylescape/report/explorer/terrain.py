@@ -58,8 +58,8 @@ def covers(atlas: Atlas) -> IntArray:
 def name_places(atlas: Atlas, labels: IntArray) -> IntArray:
     """Give the unit on which each cluster's name is written: central, and hiding few items."""
     points = corners(atlas)
-    middles = np.column_stack([np.bincount(labels, axis) for axis in points.T])
-    middles /= np.bincount(labels)[:, None]
+    sums = np.column_stack([np.bincount(labels, axis) for axis in points.T])
+    middles = sums / np.bincount(labels)[:, None]
     grid = np.pad(labels.reshape(atlas.shape), 1, constant_values=-1)
     beside = [grid[1:-1, :-2], grid[1:-1, 2:], grid[:-2, 1:-1]]
     foreign = sum(other.ravel() != labels for other in beside)

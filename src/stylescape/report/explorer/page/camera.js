@@ -9,7 +9,7 @@ class Camera {
   margins = { left: 16, right: 16, top: 16, bottom: 16 };
   /** Whether a step along x is as long as one along y. */
   square = true;
-  deepest = 64;
+  deepest = 256;
   width = 1;
   height = 1;
   /** The middle of the screen, as shares of the bounds. */

@@ -1,7 +1,8 @@
 // The study's data. Items are numbered from 0, in the order of the exported table.
 
 /** @typedef {Uint8Array | Uint16Array | Uint32Array} Wholes */
-/** @typedef {{labels: Wholes, names: string[], sizes: number[], places: Wholes}} Level */
+/** @typedef {{labels: Wholes, names: string[], shortNames: string[], sizes: number[],
+ *   places: Wholes}} Level */
 /** @typedef {{key: string, label: string, unit: string, meaning: string, high: string,
  *   low: string, family: string}} Measure */
 /**
@@ -176,7 +177,9 @@ function readRecord(chunk, item) {
   const cells = chunk.map((column) => column[item % study.chunk]);
   const [path, title, date, link] = cells;
   const group = study.groups[study.groupOf[item] - 1] ?? "";
-  const name = title || (study.pictures ? path.slice(path.lastIndexOf("/") + 1) : path);
+  const name =
+    title ||
+    (study.pictures ? path.slice(path.lastIndexOf("/") + 1) : path.replace(/^\d+$/, "Row $&"));
   return { path, title, date, link, group, name, shown: cells.slice(RECORD_FIELDS) };
 }
 

@@ -125,7 +125,7 @@ function facts(item, record, details) {
       (name, place) => /** @type {[string, Child]} */ ([name, record.shown[place]]),
     ),
     ["Link", !catalogueLink(record.link) && record.link],
-    [study.pictures ? "File" : "Row", record.path],
+    ["File", study.pictures && record.path],
   ];
   return el(
     "dl",

@@ -17,11 +17,12 @@ const TYPICAL_CARDS = 12;
 const MIX_NAMED = 4;
 
 /**
- * @param {Level} level
+ * A cluster's name after the number that the exported tables give it.
+ * @param {string} name
  * @param {number} cluster
  */
-function clusterName(level, cluster) {
-  return `${cluster} · ${capital(level.names[cluster])}`;
+function numbered(name, cluster) {
+  return `${cluster} · ${capital(name)}`;
 }
 
 /**
@@ -33,7 +34,7 @@ function hangingOf(kind) {
   if (kind === "group" || !atlas)
     return { kind: "group", names: study.groups, codes: study.groupOf, script: "groups" };
   const level = currentLevel(atlas);
-  const names = level.names.map((_, cluster) => clusterName(level, cluster));
+  const names = level.names.map(numbered);
   return {
     kind,
     names,

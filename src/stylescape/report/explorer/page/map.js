@@ -202,17 +202,17 @@ class MapView {
   /** @param {CanvasRenderingContext2D} context */
   paintNames(context) {
     const { camera } = this.stage;
-    const { names, sizes, places } = this.level;
+    const { shortNames, sizes, places } = this.level;
     const { corners } = this.atlas;
-    const openings = tallied(names.map((name) => name.split(",")[0]));
+
     const plates = [...this.present]
       .sort((a, b) => sizes[b] - sizes[a])
       .map((cluster) => {
-        const [unit, name] = [places[cluster], clusterName(this.level, cluster)];
+        const unit = places[cluster];
         // Among empty units a name lies in the middle; elsewhere, in the gap above the pictures.
         const clear = [-1, 0, 1].every((aside) => !this.members[unit + aside]?.length);
         return {
-          text: openings.get(names[cluster].split(",")[0]) === 1 ? name.split(",")[0] : name,
+          text: numbered(shortNames[cluster], cluster),
           x: camera.x(corners[2 * unit] + 0.5),
           y: camera.y(corners[2 * unit + 1] + (clear ? 0.5 : 0)),
           colour: this.colouring?.key === "cluster" ? paletteColour(cluster) : UNKNOWN_COLOUR,

@@ -37,11 +37,15 @@ function drawPlates(context, camera, plates, { beside }) {
   );
   context.textAlign = "left";
   for (const plate of seen) {
-    const text = shortened(plate.text, camera.width < 600 ? 18 : 34);
+    const text = shortened(plate.text, camera.width < 600 && !beside ? 18 : 34);
     const width = context.measureText(text).width + 25;
     const free = platePlaces(beside ? [plate.x - middle[0], plate.y - middle[1]] : null)
       .map(([right, down]) => [
-        clamp(plate.x + ((right - 1) * width) / 2, 2, camera.width - width - 2),
+        clamp(
+          plate.x + ((right - 1) * width) / 2,
+          beside ? AXIS_ROOM.left : 2,
+          camera.width - width - 2,
+        ),
         plate.y + down * PLATE_STEP,
       ])
       .find(

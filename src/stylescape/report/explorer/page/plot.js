@@ -14,7 +14,9 @@ class PlotView {
   constructor() {
     const [across, up] = this.choices;
     const timeline = measureOf("year")
-      ? button("Along time", () => go({ x: "year", at: null }))
+      ? button("Along time", () =>
+          go({ x: "year", y: address().get("y") ?? "principal:1", at: null }),
+        )
       : el("p", "note", "For a timeline, ", ...dateAdvice());
     const axes = [field("Across", across), this.meanings[0], field("Up", up), this.meanings[1]];
     const aside = el("aside", {}, ...axes, timeline, this.missing, el("hr"), ...this.panel.parts);

@@ -75,7 +75,13 @@ class Scatter {
     if (!axes || !colouring) return [];
     const { camera } = stage;
     const ticks = [
-      ticksOf(axes[0], camera.scaleX, camera.shiftX, camera.width, 96),
+      ticksOf(
+        axes[0],
+        camera.scaleX,
+        camera.shiftX,
+        camera.width,
+        axes[0].bands ? 110 : Math.min(96, camera.width / 7),
+      ),
       ticksOf(axes[1], camera.scaleY, camera.shiftY, camera.height, axes[1].bands ? 16 : 64),
     ];
     context.fillStyle = tone("rule");

@@ -66,9 +66,8 @@ class Stage {
   /** Follow the address. Views call this last, when their scene can be painted. */
   update() {
     const position = address().get("at") ?? "";
-    clearTimeout(this.timer);
-    this.timer = 0;
-    if (position !== this.position || !position) this.camera.text = this.position = position;
+    // While the camera moves the address lags behind it, and must not pull it back.
+    if (position !== this.position || !this.timer) this.camera.text = this.position = position;
     this.pictures = study.pictures && !address().has("marks");
     this.picturesButton.ariaPressed = String(this.pictures);
     fill(this.notice, !passing.count && nothingPasses());
