@@ -21,8 +21,7 @@ from stylescape.features.family import Family, Planes
 from stylescape.features.style.canvas import canvas
 
 DEPTH = 7 / 12
-# Patches across and down. All make 400, so pictures of any shape share a batch.
-GRIDS = ((10, 40), (16, 25), (20, 20), (25, 16), (40, 10))
+PATCHES = 400  # at most
 GPU_BATCH = 8
 MEAN, DEVIATION = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32) * 255
 PARTS = {"class": "the class token", "patch": "the mean patch token"}
@@ -83,10 +82,11 @@ def _holds_model(folder: Path) -> bool:
 
 
 def _prepare(patch: int, image: Planes) -> ByteArray:
-    """Fit the whole work, without its mat, to the grid nearest its shape."""
+    """Fit the whole work, without its mat, to a grid of patches in its own shape."""
     work = canvas(image)
-    grid = min(GRIDS, key=lambda g: abs(np.log(g[0] / g[1] * work.shape[0] / work.shape[1])))
-    size = (grid[0] * patch, grid[1] * patch)
+    height, width = work.shape[:2]
+    short = round((PATCHES * min(width / height, height / width)) ** 0.5)
+    size = sorted([short * patch, PATCHES // short * patch], reverse=width > height)
     return np.asarray(cv2.resize(work, size, interpolation=cv2.INTER_AREA))
 
 
@@ -101,15 +101,22 @@ def _embed(folder: Path, layers: int, pictures: list[ByteArray]) -> FloatArray:
     rows = []
     with torch.inference_mode():
         for start in range(0, len(pictures), size):
-            batch = []
-            for picture in pictures[start : start + size]:
-                pixels = torch.from_numpy((picture - MEAN) / DEVIATION).permute(2, 0, 1)[None]
-                batch.append(model.embeddings(pixels.to(model.device, model.dtype)))
-            padded = torch.cat(batch + batch[:1] * (size - len(batch)))
+            batch = [_tokens(model, picture, first_patch) for picture in pictures[start:][:size]]
+            padded = torch.stack(batch + batch[:1] * (size - len(batch)))
             tokens = model.encoder(padded).last_hidden_state[: len(batch)].float()
             tokens = torch.nn.functional.layer_norm(tokens, tokens.shape[-1:])
             rows.append(torch.cat([tokens[:, 0], tokens[:, first_patch:].mean(dim=1)], dim=1))
     return np.asarray(torch.cat(rows).cpu())
+
+
+def _tokens(model: Any, picture: ByteArray, first_patch: int) -> Any:
+    """Embed the patches. A few, evenly spread, come twice, so that every picture has PATCHES."""
+    import torch
+
+    pixels = torch.from_numpy((picture - MEAN) / DEVIATION).permute(2, 0, 1)[None]
+    tokens = model.embeddings(pixels.to(model.device, model.dtype))[0]
+    patches = first_patch + np.arange(PATCHES) * (len(tokens) - first_patch) // PATCHES
+    return tokens[[*range(first_patch), *patches.tolist()]]
 
 
 @cache

@@ -7,9 +7,10 @@ from stylescape.core.arrays import ByteArray, FloatArray, IntArray
 
 GRID = 16  # a fingerprint is GRID² grey levels, then the colours of the four quarters
 CELLS = GRID * GRID
-LIMIT = 0.15  # of `_distances`
+LIMIT = 0.2  # of `_distances`
 BLANK = 1.0  # a picture whose cells deviate by fewer grey levels has nothing to match
-COLOUR_LIMIT = 12  # levels, in any channel of any quarter
+BOLD = 20  # levels; a copy of a picture with larger steps between cells strays no further
+COLOUR_LIMIT = 8  # levels, in any channel of any quarter
 ROUNDS = 12
 BLOCK = 1 << 14
 
@@ -41,33 +42,34 @@ def near_duplicates(fingerprints: ByteArray) -> tuple[IntArray, FloatArray]:
     if len(fingerprints) < 2:
         return np.empty((0, 2), np.intp), np.empty(0, np.float32)
     images, hashes = _hash(fingerprints)
-    first = np.arange(len(fingerprints))  # the earliest image that each is known to match
+    everyone = np.arange(len(fingerprints))
+    first, partner = everyone.copy(), everyone.copy()  # of an image's set; its earliest match
     for codes in hashes:
         order = np.argsort(codes, kind="stable")
+        codes, ranked = codes[order], images[order]
         for gap in (1, 2, 3):
-            close = np.bitwise_count(codes[order[:-gap]] ^ codes[order[gap:]]) <= 10
-            a, b = images[order[:-gap][close]], images[order[gap:][close]]
-            apart = first[a] != first[b]
-            _link(fingerprints, first, np.minimum(a, b)[apart], np.maximum(a, b)[apart])
-    copies = np.flatnonzero(first != np.arange(len(first)))
-    return np.column_stack([first[copies], copies]), _distances(fingerprints, first[copies], copies)
+            close = np.bitwise_count(codes[:-gap] ^ codes[gap:]) <= 12
+            pairs = np.sort([ranked[:-gap][close], ranked[gap:][close]], axis=0)
+            pairs = pairs[:, first[pairs[0]] != first[pairs[1]]]
+            pairs = pairs[:, _distances(fingerprints, *pairs) <= LIMIT]
+            np.minimum.at(partner, pairs[1], pairs[0])
+            first = _joined(first, pairs)
+    # Along a chain of small differences, such as frames of a film, the first may be no match.
+    later = np.flatnonzero(first != everyone)
+    matches_first = _distances(fingerprints, first[later], later) <= LIMIT
+    earlier = np.where(matches_first, first[later], partner[later])
+    pairs = np.column_stack([earlier, later])[earlier != later]
+    return pairs, _distances(fingerprints, *pairs.T)
 
 
-def _link(fingerprints: ByteArray, first: IntArray, earlier: IntArray, later: IntArray) -> None:
-    """Record the pairs that match, and move each copy on to the earliest image it matches."""
-    while len(later):
-        match = _distances(fingerprints, earlier, later) <= LIMIT
-        if not match.any():
-            return
-        earlier, later = earlier[match], later[match]
-        # The image that a copy matched before may be a copy of its new match, and the reverse.
-        before = first[later]
+def _joined(first: IntArray, pairs: IntArray) -> IntArray:
+    """Merge the sets of each pair; a set is known by its first image."""
+    while (first[pairs[0]] != first[pairs[1]]).any():
+        earlier, later = np.sort(first[pairs], axis=0)
         np.minimum.at(first, later, earlier)
-        chained = np.flatnonzero(first[first] < first)
-        earlier = np.concatenate([first[first[chained]], np.minimum(before, earlier)])
-        later = np.concatenate([chained, np.maximum(before, earlier)])
-        new = earlier < first[later]
-        earlier, later = earlier[new], later[new]
+        while (first[first] != first).any():
+            first = first[first]
+    return first
 
 
 def _detail(fingerprints: ByteArray) -> FloatArray:
@@ -100,7 +102,8 @@ def _distances(fingerprints: ByteArray, a: IntArray, b: IntArray) -> FloatArray:
         block = slice(start, start + BLOCK)
         one, other = fingerprints[a[block]], fingerprints[b[block]]
         p, q = _detail(one), _detail(other)
-        share = np.sqrt(np.vecdot(p - q, p - q) / np.maximum(np.vecdot(p, p), np.vecdot(q, q)))
+        detail = np.maximum(np.vecdot(p, p), np.vecdot(q, q))
+        share = np.sqrt(np.vecdot(p - q, p - q) / np.minimum(detail, BOLD**2 * p.shape[1]))
         tint = np.abs(one[:, CELLS:].astype(np.int16) - other[:, CELLS:]).max(axis=1)
         distances[block] = np.where(tint <= COLOUR_LIMIT, share, np.inf)
     return distances

@@ -13,12 +13,14 @@ REACH = 3.0  # spreads; no scaled value passes it
 SAMPLE = 20_000  # rows on which percentiles and correlations are taken
 FEWEST_FOR_REPEATS = 10  # with fewer rows, different columns may scale alike by chance
 
-# The most that a family can weigh, in independent columns. The last two are whole feature sets.
-VOTES = dict.fromkeys(
-    "entropy spectrum haralick outline hu tone colour palette contrast edges strokes contours "  # noqa: SIM905
-    "boundaries relief patterns order composition coupling".split(),
-    8.0,
-) | {"silhouette": 64.0, "neural": 64.0}
+FAMILIES = {
+    "entropy", "spectrum", "haralick", "outline", "hu", "tone", "colour", "palette", "contrast",
+    "edges", "strokes", "contours", "boundaries", "relief", "patterns", "order", "composition",
+    "coupling",
+}  # fmt: skip
+FAMILY_VOTES = 8  # the most that one of those weighs, in independent columns
+WHOLE_SETS = {"silhouette", "neural"}  # each is one family, and weighs as the default sets do
+SET_VOTES = 80
 
 # Hu's moments span many powers of ten. These floors are about what pixels leave of a true zero,
 # raised to each moment's degree.
@@ -27,7 +29,7 @@ HU_FLOORS = {f"hu_{i}": 0.01**degree for i, degree in enumerate([1, 2, 2, 2, 4, 
 
 def fit_zscores(values: FloatArray) -> SpaceModel:
     """Fit plain z-scores: each column's mean and sample deviation."""
-    parts = [centre_and_spread(columns.T) for columns in row_blocks(values.T, 1 << 23)]
+    parts = [centre_and_spread(columns.T) for columns in row_blocks(values.T, 1 << 21)]
     centres, spreads = (np.concatenate(halves) for halves in zip(*parts, strict=True))
     count = len(centres)
     return SpaceModel(np.zeros(count), centres, spreads, np.array(np.inf), np.ones(count))
@@ -46,13 +48,13 @@ def fit_space(values: FloatArray, names: Sequence[str]) -> SpaceModel:
     model = SpaceModel(floors, *scales.T.copy(), np.array(REACH), np.ones(len(names)))
 
     prefixes = [name.partition("_")[0] if "_" in name else "" for name in names]
-    families = np.array([prefix if prefix in VOTES else "" for prefix in prefixes])
+    families = np.array([prefix if prefix in FAMILIES | WHOLE_SETS else "" for prefix in prefixes])
     useful = np.isfinite(model.spreads) & ~_repeats(model, values, known=families != "")
     weights = useful.astype(np.float64)
     for family in set(families[useful]) - {""}:
         members = useful & (families == family)
         scores = np.concatenate([model.scores(rows)[:, members] for rows in row_blocks(sample)])
-        weights[members] = _family_weights(scores, VOTES[family])
+        weights[members] = _family_weights(scores, whole_set=family in WHOLE_SETS)
     return replace(model, weights=weights)
 
 
@@ -97,9 +99,10 @@ def _repeats(model: SpaceModel, values: FloatArray, known: BoolArray) -> BoolArr
     return repeated
 
 
-def _family_weights(scores: FloatArray, votes: float) -> FloatArray:
+def _family_weights(scores: FloatArray, *, whole_set: bool) -> FloatArray:
     """Let columns that say the same share one vote, and hold the family to its votes."""
     scores -= scores.mean(axis=0)
     scores /= np.maximum(np.linalg.norm(scores, axis=0), 1e-12)
     shares = 1 / np.maximum(np.square(scores.T @ scores).sum(axis=0), 1)
-    return np.asarray(np.sqrt(shares * min(1, votes / shares.sum())))
+    votes = min(len(shares), SET_VOTES) if whole_set else min(shares.sum(), FAMILY_VOTES)
+    return np.asarray(np.sqrt(shares * votes / shares.sum()))

@@ -36,17 +36,17 @@ def shared_traits(
 ) -> list[str]:
     """Name up to ``n`` ways in which two images stand out alike, each from another family.
 
+    Only columns that have plain words for it are named.
+
     Parameters
     ----------
     a, b : (columns,), the two images' raw features, not their places in the space
     """
     one, other = space.scores(np.stack([np.ravel(a), np.ravel(b)]))
     shared = np.where(one * other > 0, np.minimum(np.abs(one), np.abs(other)), 0)
-    worded = [bool(c.high if up else c.low) for c, up in zip(columns, one > 0, strict=True)]
     traits: dict[str, str] = {}
-    # Traits that have plain words come first; among them, those that both images have most.
-    for i in np.lexsort((np.abs(one - other) / 2 - shared, np.logical_not(worded))):
-        phrase = columns[i].phrase(high=bool(one[i] > 0))
-        if shared[i] >= NOTABLE and phrase not in traits.values():
+    for i in np.argsort(np.abs(one - other) / 2 - shared, kind="stable"):
+        phrase = columns[i].high if one[i] > 0 else columns[i].low
+        if phrase and shared[i] >= NOTABLE and phrase not in traits.values():
             traits.setdefault(columns[i].family or columns[i].name, phrase)
     return list(traits.values())[:n]

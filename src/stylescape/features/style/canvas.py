@@ -10,6 +10,7 @@ from stylescape.core.arrays import ByteArray, FloatArray
 from stylescape.core.column import Column
 from stylescape.features.family import Planes, plane
 from stylescape.features.style.mat import work_box
+from stylescape.features.style.summaries import length
 
 SIDE = 384  # of a square with the canvas's area
 SCALES = ("minute", "fine", "medium", "coarse", "broad")  # each half the size of the one before
@@ -25,18 +26,13 @@ class Slope(NamedTuple):
     size: FloatArray  # never 0
 
 
-def proportions(work: ByteArray, steps: int) -> tuple[int, int]:
-    """Give the whole width and height nearest to the work's aspect with an area of steps²."""
-    stretch = np.clip(work.shape[1] / work.shape[0], 1 / MAX_ASPECT, MAX_ASPECT) ** 0.5
-    return round(steps * stretch), round(steps / stretch)
-
-
 @plane
 def canvas(image: Planes) -> ByteArray:
     """Give the work without its mat, in sRGB at its own aspect and about SIDE² pixels."""
     top, bottom, left, right = work_box(image)
     work = image.rgb[top:bottom, left:right]
-    width, height = (STEP * steps for steps in proportions(work, SIDE // STEP))
+    stretch = np.clip(work.shape[1] / work.shape[0], 1 / MAX_ASPECT, MAX_ASPECT) ** 0.5
+    width, height = (STEP * round(SIDE * factor / STEP) for factor in (stretch, 1 / stretch))
     if work.shape[1] < width:
         return np.asarray(cv2.resize(work, (width, height), interpolation=cv2.INTER_CUBIC))
     # Going by way of twice the size averages much as an area reduction does, and far faster.
@@ -78,7 +74,7 @@ def lab(image: Planes) -> FloatArray:
 def slope_of(values: FloatArray) -> Slope:
     """Differentiate a plane by Scharr's operator, which favours no direction."""
     dx, dy = (cv2.Scharr(values, -1, x, 1 - x, scale=1 / 32) for x in (1, 0))
-    return Slope(dx, dy, cv2.magnitude(dx, dy) + np.float32(1e-4))
+    return Slope(dx, dy, length(dx, dy) + np.float32(1e-4))
 
 
 def pyramid(values: FloatArray, depth: int) -> list[FloatArray]:

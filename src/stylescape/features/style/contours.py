@@ -65,7 +65,7 @@ def _contours(traced: Tracing) -> list[float]:
         *(np.count_nonzero(row) / len(row) for row in holds[:3]),
         *(np.count_nonzero(points) / (np.count_nonzero(straight) + 5) for points in square),
         correlation(ahead, behind),
-        mean(ahead - behind),
+        mean(behind - ahead),
         correlation(ahead, further),
         correlation(np.abs(ahead), np.abs(behind)),
         mean(np.abs(next_to_it - own)),

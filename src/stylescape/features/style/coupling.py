@@ -15,7 +15,7 @@ from stylescape.core.column import Column
 from stylescape.features.family import Family, Planes
 from stylescape.features.style.canvas import SCALES, lab
 from stylescape.features.style.relief import derivatives
-from stylescape.features.style.summaries import FLAT
+from stylescape.features.style.summaries import FLAT, length
 
 COLOURS = ("light", "red", "yellow")
 MAPS = (
@@ -56,8 +56,8 @@ def _maps(image: Planes) -> list[FloatArray]:
     tints = [cv2.absdiff(axis, cv2.blur(axis, (5, 5))) for axis in (red, yellow)]
     details, marks = [], []
     for x, y, xx, yy, xy in derivatives(image):
-        slope, hollow = cv2.magnitude(x, y), xx + yy
-        detail = 2 * slope + np.abs(hollow) + cv2.magnitude(xx - yy, 2 * xy) + np.float32(0.3)
+        slope, hollow = length(x, y), xx + yy
+        detail = 2 * slope + np.abs(hollow) + length(xx - yy, 2 * xy) + np.float32(0.3)
         details.append(np.log(detail))
         marks += [-hollow / detail, slope / detail]
     tints = [np.log(cv2.blur(tint, (3, 3)) + np.float32(0.1)) for tint in tints]

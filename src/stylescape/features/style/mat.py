@@ -45,12 +45,11 @@ def _margins(rgb: ByteArray) -> list[int]:
     alike = np.abs(np.array(colours, int)[:, None] - colours).max(axis=2) <= 2 * TOLERANCE
     if depths.all() and alike.all() and straight.mean() > 0.6:
         kept = np.ones(4, bool)
-    else:  # on fewer sides, only what a scanner leaves: a sliver, or two grey bands
+    else:  # on fewer sides, only what a scanner leaves: a sliver, or grey on two sides
         sharp = straight > 0.8
         neutral = np.ptp(colours, axis=1) <= 2 * TOLERANCE
         thin = depths <= SLIVER * np.repeat(rgb.shape[:2], 2)
-        opposite = [1, 0, 3, 2]
-        kept = sharp & neutral & (thin | sharp[opposite] & alike[range(4), opposite])
+        kept = sharp & neutral & (thin | ((alike & sharp).sum(axis=1) >= 2))
     above, below, before, after = margins = (depths * kept).tolist()
     inside = rgb[above : rgb.shape[0] - below, before : rgb.shape[1] - after]
     # A flat block on a flat ground is a composition, not a picture in a mat.

@@ -17,8 +17,8 @@ HUES = {
     75: ("blackish umber", "umber", "ochre", "sand colour"),
     97: ("blackish olive", "dark olive", "olive", "yellow"),
     150: ("blackish green", "dark green", "green", "pale green"),
-    245: ("blackish blue", "deep blue", "blue", "pale blue"),
-    305: ("blackish violet", "indigo", "violet", "lilac"),
+    265: ("blackish blue", "deep blue", "blue", "pale blue"),
+    315: ("blackish violet", "indigo", "violet", "lilac"),
 }
 NEUTRALS = ("black", "dark grey", "grey", "light grey or white")
 GREY_CHROMA = (3, 9)  # a colour passes from neutral to its hue between these

@@ -7,7 +7,7 @@ from stylescape.core.arrays import FloatArray
 from stylescape.core.column import Column
 from stylescape.features.family import Family, Planes
 from stylescape.features.style.canvas import SCALES, at_scales, pyramid, slope_of, tones
-from stylescape.features.style.summaries import mean, mean_product, percentiles, ratio
+from stylescape.features.style.summaries import length, mean, mean_product, percentiles, ratio
 
 # fmt: off
 KINDS = [
@@ -55,7 +55,7 @@ def _strokes(tone: FloatArray) -> list[float]:
     overall = [np.log(mean(size)), mean(cosine), mean(sine), squareness]
 
     cosine, sine, strength = (cv2.pyrDown(values) for values in (cosine, sine, size))
-    coherence = cv2.magnitude(cosine, sine)
+    coherence = length(cosine, sine)
     quiet, middling, strong = percentiles(strength[::2], [40, 80, 95])
     passages = [strength <= quiet, (strength >= quiet) & (strength <= middling), strength >= strong]
     by_passage = [cv2.mean(coherence, passage.view(np.uint8))[0] for passage in passages]
@@ -65,7 +65,7 @@ def _strokes(tone: FloatArray) -> list[float]:
     weighted = cosine * root, sine * root
     squared = [values * root / (coherence + np.float32(1e-3)) for values in _doubled(cosine, sine)]
     lasting = [
-        ratio(mean(cv2.magnitude(pyramid(x, 3)[-1], pyramid(y, 3)[-1])), agreement)
+        ratio(mean(length(pyramid(x, 3)[-1], pyramid(y, 3)[-1])), agreement)
         for x, y in (weighted, squared)
     ]
     return [*overall, *by_passage, *lasting]

@@ -21,6 +21,13 @@ def mean(values: FloatArray) -> float:
     return float(cv2.mean(values)[0])
 
 
+def length(x: FloatArray, y: FloatArray) -> FloatArray:
+    """Give the length of vectors. OpenCV's last digit depends on where an array lies in memory."""
+    squares = x * x
+    squares += y * y
+    return np.sqrt(squares, out=squares)
+
+
 def ratio(part: float, whole: float) -> float:
     """Divide two means; 0 where both vanish."""
     return part / (whole + FLAT)

@@ -57,9 +57,10 @@ def tracings(image: Planes) -> list[Tracing | None]:
 
 def _trace(slope: Slope) -> Tracing | None:
     # Canny's thresholds are percentiles, so a dim scan has the contours of a bright one.
-    low, high = percentiles(slope.size[::3, ::3], [75, 88])
+    low, high = percentiles(slope.size[::3, ::3], [92, 97])
     whole = [(values * np.float32(32)).astype(np.int16) for values in slope[:2]]
-    edges = cv2.Canny(*whole, 32 * low, 32 * high, L2gradient=True)
+    # Just under 32, so that a pattern whose edges are all equal keeps them.
+    edges = cv2.Canny(*whole, 31 * low, 31 * high, L2gradient=True)
     points = np.flatnonzero(edges > 0)
     if not len(points):
         return None

@@ -1,0 +1,45 @@
+"""Write features.md from the declarations of the columns: python docs/make_features.py"""
+
+from pathlib import Path
+
+from stylescape.core.options import Measuring
+from stylescape.features.catalog import families_of
+
+HEAD = """\
+# Features
+
+Every column of every set, in the order of `stylescape features`. [The feature space](space.md)
+says which set to choose and how the columns are scaled. *High* and *low* are the words used for
+clusters and matches. `docs/make_features.py` writes this page.
+"""
+NEURAL = """
+## `neural`
+
+`neural_class_0`, … are the class token, and `neural_patch_0`, … the mean patch token, seven
+twelfths of the way through DINOv2, each token standardised first. `facebook/dinov2-small` gives 384
+of each. No single one has a plain meaning.
+"""
+
+
+def table(family):
+    rows = ["| Column | Name | Unit | Meaning | High | Low |", "|---|---|---|---|---|---|"]
+    for c in family.columns:
+        texts = [c.label, c.unit, c.meaning, c.high, c.low]
+        cells = [text.replace("|", r"\|").replace("*", r"\*") for text in texts]
+        rows.append(f"| `{c.name}` | {' | '.join(cells)} |")
+    return "\n".join(rows)
+
+
+def page():
+    parts = [HEAD]
+    for name in ("thesis", "style", "hu", "silhouette"):
+        families = families_of(name, Measuring())
+        parts.append(f"\n## `{name}`\n\n{sum(len(f.columns) for f in families)} columns.\n")
+        for family in families:
+            heading = f"\n### {family.name.capitalize()}\n" if len(families) > 1 else ""
+            parts.append(f"{heading}\n{table(family)}\n")
+    return "".join(parts) + NEURAL
+
+
+if __name__ == "__main__":
+    Path(__file__).with_name("features.md").write_text(page(), encoding="utf-8")
