@@ -43,7 +43,8 @@ def near_duplicates(fingerprints: ByteArray) -> tuple[IntArray, FloatArray]:
         return np.empty((0, 2), np.intp), np.empty(0, np.float32)
     images, hashes = _hash(fingerprints)
     everyone = np.arange(len(fingerprints))
-    first, partner = everyone.copy(), everyone.copy()  # of an image's set; its earliest match
+    first: IntArray = everyone.copy()  # of each image's set
+    partner = everyone.copy()  # the earliest image that it was seen to match
     for codes in hashes:
         order = np.argsort(codes, kind="stable")
         codes, ranked = codes[order], images[order]

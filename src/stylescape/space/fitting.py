@@ -45,7 +45,8 @@ def fit_space(values: FloatArray, names: Sequence[str]) -> SpaceModel:
         scales[i] = _scale(sample[:, [i]], floors[[i]])
         if np.isinf(scales[i, 1]) and sample is not values:  # it may vary in rare rows
             scales[i] = _scale(values[:, [i]], floors[[i]])
-    model = SpaceModel(floors, *scales.T.copy(), np.array(REACH), np.ones(len(names)))
+    centres, spreads = scales.T.copy()
+    model = SpaceModel(floors, centres, spreads, np.array(REACH), np.ones(len(names)))
 
     prefixes = [name.partition("_")[0] if "_" in name else "" for name in names]
     families = np.array([prefix if prefix in FAMILIES | WHOLE_SETS else "" for prefix in prefixes])

@@ -21,7 +21,7 @@ Points = NDArray[np.complexfloating[Any, Any]]
 
 POINTS = 128
 SPANS = (4, 8, 16, 32, 48, 64, 96)  # of a chord, in points
-HULL_SPANS = slice(2, 5)
+HULL_SPANS = (16, 32, 48)
 WAVES = 8
 RANKS = (2, 12, 31, 50, 69, 88, 98)
 RINGS, RAYS, RADIUS = 8, 64, 48  # the body is drawn with this radius, in pixels
@@ -62,13 +62,13 @@ COLUMNS = [
         f"turn_{span}", f"Turn over {span}/{POINTS}", "radians",
         f"the outward turn of arcs that span {span}/{POINTS} of the outline",
         *(("sharp points", "sharp notches") if span < 32 else ("long limbs", "deep bays")))),
-    *(column for span in SPANS[HULL_SPANS] for column in _ranked(
+    *(column for span in HULL_SPANS for column in _ranked(
         f"hull_{span}", f"Bulge of the hull over {span}/{POINTS}", "",
         f"the height above their chords of arcs that span {span}/{POINTS} of the convex hull",
         "marked corners", "flat sides")),
     *_ranked("radius", "Radius", "", "the outline's distance from its centre, over the typical one",
              "far-reaching tips", "a narrow waist"),
-    *_ranked("depth", "Depth", "", "the body's distance from the outline, over the root of its area",
+    *_ranked("depth", "Depth", "", "the body's distance from the outline, over √area",
              "a thick body", "thin parts"),
     *(Column(f"silhouette_ring_{ring}_wave_{wave}", f"Ring {ring}, wave {wave}", "√",
              f"Root of the body's amplitude at {wave} cycles round ring {ring} of {RINGS} from its "
@@ -98,7 +98,7 @@ def measure(image: Planes) -> FloatArray:
     if not pieces or len(contour := max(pieces, key=_size)) < 2:
         return np.zeros(len(COLUMNS))
     # Smoothing first keeps the pixels' stairs from lengthening the diagonal stretches.
-    rough = _resample(contour @ [1, 1j], 2 * POINTS)
+    rough = _resample(contour, 2 * POINTS)
     outline = _resample((np.roll(rough, 1) + 2 * rough + np.roll(rough, -1)) / 4, POINTS)
     hull = cv2.convexHull(contour)
     proportions = _proportions(contour, hull, _perimeter(outline), cv2.countNonZero(mask))
@@ -115,9 +115,10 @@ def _size(contour: IntArray) -> float:
     return float(cv2.contourArea(contour) + cv2.arcLength(contour, True) / 2 + 1)
 
 
-def _resample(corners: Points, count: int) -> Points:
-    """Space points evenly round a polygon."""
-    closed = np.append(corners, corners[0])
+def _resample(corners: Points | IntArray, count: int) -> Points:
+    """Space points evenly round a polygon, given as complex numbers or as OpenCV's (x, y)."""
+    points = corners if np.iscomplexobj(corners) else corners @ np.array([1, 1j])
+    closed = np.append(points, points[0])
     walked = np.append(0, np.abs(np.diff(closed)).cumsum())
     return np.asarray(np.interp(np.arange(count) * walked[-1] / count, walked, closed))
 
@@ -133,7 +134,7 @@ def _arcs(outline: Points) -> tuple[FloatArray, FloatArray, FloatArray]:
 
 def _outline(outline: Points, hull: IntArray) -> list[FloatArray]:
     chords, bulges, turns = _arcs(outline)
-    hull_bulges = np.abs(_arcs(_resample(hull @ [1, 1j], POINTS))[1][HULL_SPANS])
+    hull_bulges = np.abs(_arcs(_resample(hull, POINTS))[1][np.isin(SPANS, HULL_SPANS)])
     radii = np.abs(outline - outline.mean())
     ranked = [bulges, turns, hull_bulges, radii / np.sqrt(radii @ radii / POINTS)]
     spectra = np.sqrt(np.abs(np.fft.rfft(chords)[:, :WAVES]) / POINTS)

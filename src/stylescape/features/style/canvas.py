@@ -14,6 +14,7 @@ from stylescape.features.style.summaries import length
 
 SIDE = 384  # of a square with the canvas's area
 SCALES = ("minute", "fine", "medium", "coarse", "broad")  # each half the size of the one before
+ADJECTIVES = dict(zip(SCALES, ("fine", "fine", "small", "broad", "broad"), strict=True))
 STEP = 2 ** (len(SCALES) - 1)  # sides are multiples of this, so every halving is exact
 MAX_ASPECT = 16
 
@@ -86,15 +87,15 @@ def pyramid(values: FloatArray, depth: int) -> list[FloatArray]:
 
 
 def at_scales(family: str, kinds: Sequence[Column], scales: Sequence[str]) -> list[Column]:
-    """Repeat columns for each scale; "{}" in a phrase stands for the scale's name."""
+    """Repeat columns for each scale; "{}" in a phrase stands for the scale's adjective."""
     return [
         Column(
             f"{family}_{kind.name}_{scale}",
             f"{kind.label}, {scale} scale",
             kind.unit,
             f"{kind.meaning}, with the work about {SIDE >> SCALES.index(scale)} pixels across.",
-            kind.high.format(scale),
-            kind.low.format(scale),
+            kind.high.format(ADJECTIVES[scale]),
+            kind.low.format(ADJECTIVES[scale]),
         )
         for scale in scales
         for kind in kinds

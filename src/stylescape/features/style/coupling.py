@@ -33,7 +33,7 @@ COLUMNS = [
         f"{one.capitalize()} with {other}",
         "",
         f"How far {one} and {other} fall in the same places, with the other maps allowed for.",
-        f"{other} in the {one} areas" if one in COLOURS and other not in MAPS[:5] else "",
+        f"detail in the {one}s" if one in COLOURS and other == "fine detail" else "",
     )
     for one, other in combinations(MAPS, 2)
 ]

@@ -20,16 +20,16 @@ CORNER_STRENGTHS = (2, 20)
 PLANE = [
     Column("permutation_entropy", "Permutation entropy", "",
            "H of the entropy–complexity plane: how evenly 2×2 blocks use their 24 orderings",
-           "disordered {} texture", "orderly {} texture"),
+           "disordered texture", "orderly texture"),
     Column("complexity", "Statistical complexity", "",
            "C of the entropy–complexity plane: high between pure order and pure noise",
-           "structured {} texture"),
+           "structured texture"),
 ]
 KEYPOINTS = [
     Column("keypoints", "Keypoint density", "per 1,000 pixels", "Shi–Tomasi corners",
-           "many {} corners", "few {} corners"),
+           "many points of detail", "few points of detail"),
     Column("strong_keypoints", "Strong keypoint density", "per 1,000 pixels",
-           "Shi–Tomasi corners that are ten times as strong", "many sharp {} corners"),
+           "Shi–Tomasi corners that are ten times as strong", "many sharp accents"),
 ]
 COLUMNS = [
     *at_scales("order", PLANE, SCALES[:3]),

@@ -9,11 +9,18 @@ from stylescape.features.style.canvas import SCALES, at_scales, greys
 from stylescape.features.style.summaries import code_shares
 
 RING = [(0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0)]
-# By how many neighbours, all in one arc, are at least as light as the pixel.
-ARCS = [
-    "light specks", "light line ends", "light points", "light corners", "even edges",
-    "dark corners", "dark points", "dark line ends", "flats or dark specks",
-]  # fmt: skip
+# By how many neighbours, all in one arc, are at least as light as the pixel; and the look.
+ARCS = {
+    "light specks": "light specks",
+    "light line ends": "short light strokes",
+    "light points": "",
+    "light corners": "",
+    "even edges": "smooth gradations",
+    "dark corners": "",
+    "dark points": "",
+    "dark line ends": "short dark strokes",
+    "flats or dark specks": "flat areas or dark specks",
+}
 
 KINDS = [
     Column(
@@ -21,17 +28,17 @@ KINDS = [
         name.capitalize(),
         "share",
         f"Pixels with one arc of {count} of their 8 neighbours at least as light",
-        "many {} " + name,
+        phrase,
     )
-    for count, name in enumerate(ARCS)
+    for count, (name, phrase) in enumerate(ARCS.items())
 ] + [
     Column(
         "irregular",
         "Irregular patterns",
         "share",
         "Pixels whose lighter neighbours form several arcs",
-        "{} grain",
-        "little {} grain",
+        "a grainy surface",
+        "a surface without grain",
     )
 ]
 

@@ -14,19 +14,19 @@ from stylescape.features.style.summaries import correlation, mean, mean_product,
 # fmt: off
 KINDS = [
     Column("bend", "Bend of the forms", "", "Mean curvature of the lines of equal tone",
-           "small, rounded {} forms", "sweeping {} forms"),
+           "small rounded forms", "sweeping forms"),
     Column("taper", "Taper of the forms", "",
            "How fast lines of equal tone draw together, over their curvature",
-           "tapering {} forms", ""),
+           "tapering forms"),
     Column("crispness", "Crispness of the forms", "",
            "Change of slope across the lines of equal tone, over their curvature",
-           "crisp {} lines and edges", "soft {} dabs"),
+           "crisp lines and edges", "soft {} dabs"),
     Column("convex", "Convexity of the lights", "",
            "Positive where edges curve round the lights, negative where round the darks",
-           "rounded {} lights", "rounded {} darks"),
+           "light forms on dark", "dark forms on light"),
     Column("crest", "Sharpness of the lights", "",
            "Positive where edges turn more sharply at their light end than at their dark end",
-           "sharp {} highlights", "sharp {} shadows"),
+           "sharp highlights", "sharp dark accents"),
     Column("dots", "Dots against saddles", "r",
            "Correlation of the bend along and across the lines of equal tone",
            "{} dots and dabs", "crossing {} lines"),
@@ -48,7 +48,7 @@ class Derivatives(NamedTuple):
 def derivatives(image: Planes) -> list[Derivatives]:
     """Give the first and second derivatives at four scales, the minute one on the fine grid."""
     orders = [(1, 0, 1 / 8), (0, 1, 1 / 8), (2, 0, 1 / 4), (0, 2, 1 / 4), (1, 1, 1 / 4)]
-    found = []
+    found: list[Derivatives] = []
     for level in tones(image)[:4]:
         soft = cv2.GaussianBlur(level, (5, 5), 0.8)
         planes = [cv2.Sobel(soft, -1, x, y, scale=scale) for x, y, scale in orders]
