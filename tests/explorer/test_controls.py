@@ -26,6 +26,7 @@ def test_search_and_filters_are_shared_by_all_views(visit, content):
     expect(page.locator(".chip")).to_have_count(4)
     expect(page.locator("footer output")).to_have_text(f"{len(kept)} of 60 images")
     assert set() < {tile["item"] for tile in tiles(page)} <= kept
+    assert cards(page) == sorted(kept)[:6]
     show(page, "plot")
     assert {tile["item"] for tile in tiles(page)} == kept
     show(page, "groups")

@@ -92,3 +92,11 @@ def test_the_mosaic_of_a_long_map_is_bounded(tmp_path):
     content = make_content(40, (1, 300))
     mosaic.write_mosaic(tmp_path / "map.png", content.atlas, content.pictures)
     assert Image.open(tmp_path / "map.png").size == (7200, 24)
+
+
+def test_neighbours_share_the_feature_in_which_both_stand_out_on_one_side(content):
+    space = np.array([[3, 1.5, 0], [-3, 1.4, 0], [0, -1, 0], [2.5, 0, -2], [0, 0, -2.0]])
+    content = replace(content, columns=content.columns[:3])
+    others, scale = np.array([[1, 2, 3], [0, 2, 4]]), (np.zeros(3), np.ones(3))
+    codes = items._shared(content, space, slice(0, 4, 3), others, scale)
+    assert codes.tolist() == [[4, 0, 2], [2, 0, 5]]

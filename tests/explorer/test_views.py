@@ -1,4 +1,5 @@
 import io
+import re
 from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -105,6 +106,7 @@ def test_one_image_leads_on_to_its_neighbours(visit, content):
     expect(page.get_by_text("Catalogue entry")).to_have_attribute("href", content.items["link"][0])
     nearest = np.argsort(np.linalg.norm(content.space - content.space[item], axis=1))[1:13]
     assert cards(page.locator("dialog")) == nearest.tolist()
+    expect(page.locator("dialog .card em").first).to_have_text(re.compile("Both: (much|little)"))
     page.locator("dialog .card").first.click()
     expect(page.locator("#detail-title")).to_have_text(f"Study {nearest[0]}")
     page.get_by_text("Show on the map").click()

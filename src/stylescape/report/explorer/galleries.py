@@ -7,8 +7,8 @@ import pandas as pd
 
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.nearest import nearest
-from stylescape.core.scaling import centre_and_spread
 from stylescape.report.content import Content
+from stylescape.report.explorer.items import sampled_scale
 from stylescape.report.explorer.scripts import write_script
 
 NEAREST = 3
@@ -48,7 +48,7 @@ def write_group_galleries(
     groups = np.split(order, np.cumsum(np.bincount(codes))[:-1])[1:]
     if not groups:
         return
-    centre, spread = centre_and_spread(space[:: len(space) // 20_000 + 1])
+    centre, spread = sampled_scale(space)
     means = np.array([space[group].mean(axis=0) if len(group) else centre for group in groups])
     closest, _ = nearest(means, means, NEAREST + 1)
     galleries = [

@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.arrays import BoolArray, FloatArray, IntArray
+from stylescape.core.scaling import centre_and_spread
 from stylescape.report.content import Content
 from stylescape.report.explorer.neighbours import neighbours
 from stylescape.report.explorer.scripts import write_script
@@ -13,6 +14,8 @@ from stylescape.report.explorer.scripts import write_script
 CHUNK = 2000
 UNUSUAL = 16  # more than the page lists, as it drops those that repeat a phrase
 WORDED_BONUS = 8  # percentiles
+LEAST_SHARED = 0.6  # deviations
+SAMPLE = 20_000
 BLOCK_CELLS = 1 << 22
 FIELDS = ["path", "title", "date", "link"]
 LOCAL_PATH = r"(?i)\s*(file:|[a-z]:[/\\]|[/\\~])"  # such a link tells of the user's disks
@@ -33,6 +36,7 @@ def write_details(folder: Path, content: Content, space: FloatArray) -> None:
     """Write each item's neighbours, its unusual features and the group that it is taken for."""
     found, distances = neighbours(space, content.atlas.units if content.atlas else None)
     unusual, percentiles = _unusual(content)
+    scale = sampled_scale(space)
     guesses = pd.DataFrame(columns=["predicted", "confidence"])
     if content.evolution and len(content.evolution.attributions):
         guesses = content.evolution.attributions
@@ -43,6 +47,7 @@ def write_details(folder: Path, content: Content, space: FloatArray) -> None:
             "size": len(found[rows]),
             "neighbours": found[rows],
             "distances": distances[rows],
+            "shared": _shared(content, space, rows, found[rows], scale),
             "unusual": unusual[rows],
             "percentiles": percentiles[rows],
             "values": np.take_along_axis(content.features[rows], unusual[rows], 1).astype(float),
@@ -50,6 +55,45 @@ def write_details(folder: Path, content: Content, space: FloatArray) -> None:
             "confidence": guesses["confidence"].iloc[rows].to_numpy(float),
         }
         write_script(folder, f"details-{start // CHUNK}", details)
+
+
+def sampled_scale(space: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """Give each column's mean and deviation, from a sample of a large collection."""
+    return centre_and_spread(space[:: len(space) // SAMPLE + 1])
+
+
+def _worded(content: Content) -> BoolArray:
+    """Tell which features have plain words for their low and high ends, as (columns, 2)."""
+    return np.array([(bool(column.low), bool(column.high)) for column in content.columns])
+
+
+def _shared(
+    content: Content,
+    space: FloatArray,
+    rows: slice,
+    others: IntArray,
+    scale: tuple[FloatArray, FloatArray],
+) -> IntArray:
+    """Find the worded feature in which each item and each neighbour stand out most alike.
+
+    Returns
+    -------
+    (rows, neighbours): 1 + 2 × column, and 1 more if both are high; 0 where nothing stands out
+    """
+    codes = np.zeros(others.shape, int)
+    columns = np.flatnonzero(_worded(content).all(axis=1))
+    if not len(columns):
+        return codes
+    centre, spread = (part[columns].astype(np.float32) for part in scale)
+    own = (space[rows, columns] - centre) / spread
+    each = np.arange(len(own))
+    for rank, items in enumerate(others.T):
+        other = (space[items][:, columns] - centre) / spread
+        scores = np.abs(own + other) / 2 - np.abs(own - other)
+        best = scores.argmax(axis=1)
+        notable = scores[each, best] >= LEAST_SHARED
+        codes[:, rank] = notable * (1 + 2 * columns[best] + (own[each, best] > 0))
+    return codes
 
 
 def _texts(column: pd.Series) -> list[str]:
@@ -64,7 +108,7 @@ def _unusual(content: Content) -> tuple[IntArray, FloatArray]:
     """Give each item's features that lie furthest from the median in rank, with percentiles."""
     count, width = content.features.shape
     # A feature that can be put in plain words is worth more to the reader than one that cannot.
-    worded = np.array([(bool(column.low), bool(column.high)) for column in content.columns])
+    worded = _worded(content)
     best = np.zeros((count, min(UNUSUAL, width)), np.int32)
     percentiles = np.full(best.shape, np.nan, np.float32)
     step = max(UNUSUAL, BLOCK_CELLS // count)

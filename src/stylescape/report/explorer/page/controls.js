@@ -75,11 +75,33 @@ function featureLink(column, words) {
   return link(changes, "entry", el("span", {}, capital(words)));
 }
 
+const MATCHES_PAGE = 6;
+
+/**
+ * The selection, or else what the filters leave, as cards: a few are easily lost on a canvas.
+ * @returns {Control}
+ */
+function matchesControl() {
+  const element = el("div", "matches");
+  let built = "";
+  const update = () => {
+    const key = [passing.key, selectionVersion].join();
+    if (key === built) return;
+    built = key;
+    const items = selected.size || passing.count < study.count ? chosenItems() : [];
+    element.hidden = !items.length;
+    const heading = el("h3", {}, selected.size ? "Selected" : "Matches");
+    fill(element, heading, paged(el("div", "cards"), items, MATCHES_PAGE, card), el("hr"));
+  };
+  return { element, update };
+}
+
 /** The controls and legend beside the map and the plot. */
 class ColourPanel {
   choice = measureChoice(categories(), (colour) => go({ colour }));
   levels = levelControl();
   legend = el("div");
+  matches = matchesControl();
   parts = [field("Colour by", this.choice), this.levels.element, this.legend];
 
   /**
@@ -90,6 +112,7 @@ class ColourPanel {
     const colouring = await colouringBy(colourKey(preferred));
     this.choice.value = colouring.key;
     this.levels.update();
+    this.matches.update();
     this.levels.element.hidden = !hasBorders && colouring.key !== "cluster";
     fill(this.legend, colouring.legend);
     return colouring;
@@ -106,11 +129,7 @@ function dateAdvice() {
       el("code", {}, "--date COLUMN"),
       ".",
     ];
-  return [
-    "run again with a table of dates: ",
-    el("code", {}, "--metadata TABLE --date COLUMN"),
-    ".",
-  ];
+  return ["run again with a table of dates: ", el("code", {}, "--metadata TABLE --date COLUMN")];
 }
 
 /** @returns {Child[]} */

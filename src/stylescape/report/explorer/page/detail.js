@@ -5,6 +5,7 @@
  * @property {number} size
  * @property {Wholes} neighbours
  * @property {Float32Array} distances
+ * @property {Wholes} shared 1 + 2 × a feature's place, and 1 more if it is high in both; or 0
  * @property {Wholes} unusual places in `study.measures`
  * @property {Float32Array} percentiles
  * @property {Float32Array} values
@@ -77,10 +78,7 @@ class DetailView {
     const picture =
       study.pictures &&
       el("div", "easel", el("img", { src: pictureOf("previews", item), alt: record.name }));
-    const distances = rowOf(details.distances, details, item);
-    const cards = rowOf(details.neighbours, details, item).map((other, rank) =>
-      card(other, `distance ${figure(distances[rank])}`),
-    );
+    const cards = neighbourCards(item, details);
     const heading = study.exactNeighbours
       ? "Most alike"
       : "Most alike, among those nearby on the map";
@@ -202,4 +200,23 @@ function unusualRows(item, details) {
   return rows.size
     ? [...rows.values()].slice(0, UNUSUAL_LISTED)
     : [el("li", "note", "Nothing: it is near the middle in every feature.")];
+}
+
+/**
+ * The nearest items, each with its distance and what the two have most in common.
+ * @param {number} item
+ * @param {Details} details
+ */
+function neighbourCards(item, details) {
+  const [items, distances, shared] = [details.neighbours, details.distances, details.shared].map(
+    (array) => rowOf(array, details, item),
+  );
+  return items.map((other, rank) => {
+    const feature = study.measures[(shared[rank] - 1) >> 1];
+    const neighbour = card(other);
+    neighbour.append(el("small", {}, `Distance ${figure(distances[rank])}`));
+    if (feature)
+      neighbour.append(el("em", {}, `Both: ${shared[rank] % 2 ? feature.low : feature.high}`));
+    return neighbour;
+  });
 }

@@ -115,7 +115,10 @@ class EvolutionView {
       dimensions > 2 &&
       ` The indices use ${dimensions} axes and two are drawn, so lengths and right angles are foreshortened.`;
     const aside = row ? [row.note, flattened] : [verdict(this.evolution)];
-    fill(this.sentence, el("p", {}, words), el("p", "note", ...aside));
+    const filtered =
+      passing.count < study.count &&
+      " Filters hide works, but do not change the path or the indices.";
+    fill(this.sentence, el("p", {}, words), el("p", "note", ...aside, filtered));
     if (this.triad !== null) this.synthesis.open = true;
     this.scatter.veil = study.count === this.evolution.names.length ? 0 : row ? 0.82 : 0.35;
     this.scatter.show([x, y], colouring, true);

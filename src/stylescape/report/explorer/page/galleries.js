@@ -57,21 +57,13 @@ function hangingLink({ kind, names }, index, extra) {
 /**
  * An item's picture and label, leading to its own page.
  * @param {number} item
- * @param {string} [remark]
  */
-function card(item, remark) {
+function card(item) {
   const [name, line] = [el("strong"), el("span")];
   const picture =
     study.pictures && el("img", { loading: "lazy", alt: "", src: pictureOf("previews", item) });
   const kind = `card${picture ? "" : " plain"}${selected.has(item) ? " selected" : ""}`;
-  const anchor = link(
-    { image: item },
-    kind,
-    picture && el("div", "mount", picture),
-    name,
-    line,
-    remark && el("small", {}, remark),
-  );
+  const anchor = link({ image: item }, kind, picture && el("div", "mount", picture), name, line);
   anchor.dataset.item = String(item);
   recordOf(item).then((record) => {
     anchor.title = name.textContent = record.name;
@@ -178,7 +170,7 @@ function room(hanging, other, index, { members, traits, nearest }, open) {
   const cards = el("div", "cards");
   const wall = open
     ? paged(cards, items, CARDS_PAGE, card)
-    : fill(cards, ...Array.from(items.subarray(0, TYPICAL_CARDS), (item) => card(item)));
+    : fill(cards, ...Array.from(items.subarray(0, TYPICAL_CARDS), card));
   return el("section", { className: open ? "room open" : "room", tabIndex: -1 }, text, wall);
 }
 

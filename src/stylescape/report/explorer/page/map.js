@@ -34,7 +34,7 @@ class MapView {
       "div",
       "split",
       this.stage.element,
-      el("aside", {}, about, ...this.panel.parts),
+      el("aside", {}, this.panel.matches.element, about, ...this.panel.parts),
     );
   }
 

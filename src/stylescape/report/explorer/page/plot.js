@@ -19,7 +19,16 @@ class PlotView {
         )
       : el("p", "note", "For a timeline, ", ...dateAdvice());
     const axes = [field("Across", across), this.meanings[0], field("Up", up), this.meanings[1]];
-    const aside = el("aside", {}, ...axes, timeline, this.missing, el("hr"), ...this.panel.parts);
+    const aside = el(
+      "aside",
+      {},
+      ...axes,
+      timeline,
+      this.missing,
+      el("hr"),
+      this.panel.matches.element,
+      ...this.panel.parts,
+    );
     this.element = el("div", "split", this.scatter.stage.element, aside);
   }
 

@@ -49,13 +49,15 @@ function csvCell(value) {
   return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 
-/** Save the selection or, without one, all that passes the filters. */
+/** The selection or, without one, all that passes the filters. */
+function chosenItems() {
+  if (selected.size) return [...selected].sort((a, b) => a - b);
+  return [...passing.mask.keys()].filter((item) => passing.mask[item]);
+}
+
 async function saveCsv() {
   const { atlas } = study;
   const read = await allRecords();
-  const all = selected.size
-    ? [...selected]
-    : [...passing.mask.keys()].filter((item) => passing.mask[item]);
   // `cluster` means what it does in the exported tables; another level gets a column of its own.
   const levels = atlas ? [...new Set([atlas.levels[atlas.chosen], currentLevel(atlas)])] : [];
   const clusters = levels.map((level, other) =>
@@ -63,25 +65,23 @@ async function saveCsv() {
   );
   const places = atlas ? ["row", "column", ...clusters] : [];
   const header = ["path", "title", "group", "date", "year", "link", ...places, ...study.shown];
-  const rows = all
-    .sort((a, b) => a - b)
-    .map((item) => {
-      const { path, title, group, date, link, shown } = read(item);
-      const year = Number.isFinite(study.years[item]) ? Number(study.years[item].toFixed(2)) : "";
-      const unit = unitOf[item];
-      const place = atlas ? [Math.floor(unit / atlas.columns), unit % atlas.columns] : [];
-      return [
-        path,
-        title,
-        group,
-        date,
-        year,
-        link,
-        ...place,
-        ...levels.map(({ labels }) => labels[unit]),
-        ...shown,
-      ];
-    });
+  const rows = chosenItems().map((item) => {
+    const { path, title, group, date, link, shown } = read(item);
+    const year = Number.isFinite(study.years[item]) ? Number(study.years[item].toFixed(2)) : "";
+    const unit = unitOf[item];
+    const place = atlas ? [Math.floor(unit / atlas.columns), unit % atlas.columns] : [];
+    return [
+      path,
+      title,
+      group,
+      date,
+      year,
+      link,
+      ...place,
+      ...levels.map(({ labels }) => labels[unit]),
+      ...shown,
+    ];
+  });
   const text = [header, ...rows].map((row) => `${row.map(csvCell).join()}\r\n`).join("");
   // Excel reads UTF-8 only after a byte order mark.
   const href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" }));
@@ -92,7 +92,10 @@ async function saveCsv() {
 function updateStatus() {
   const filters = activeFilters();
   const chips = filters.map(({ key, words }) =>
-    button(words, () => go({ [key]: null }), { className: "chip", title: "Remove this filter" }),
+    button(words, () => go({ [key]: null }), {
+      className: "chip",
+      title: `Remove this filter: ${words}`,
+    }),
   );
   const tally = `${filters.length ? `${whole(passing.count)} of ` : ""}${counted(study.count)}`;
   const unshared = selected.size > LONGEST_IN_ADDRESS ? " (too many to send as a link)" : "";
