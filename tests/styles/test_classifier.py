@@ -54,13 +54,15 @@ def test_left_out_distances_equal_those_of_refitting(columns):
         assert fast[0, work] == pytest.approx(np.vecdot(gaps @ inverse, gaps))
 
 
-def test_axes_are_those_of_plain_lda_when_works_are_many(collection, styles):
-    features, groups = collection(styles(4, 6, 1), works=500)
+@pytest.mark.parametrize("count", [4, 12])
+def test_axes_are_those_of_plain_lda_when_works_are_many(collection, styles, count):
+    features, groups = collection(styles(count, 6, 1), works=500)
     values = features.to_numpy() @ styles(6, 6, 1)
     labels = groups.factorize()[0]
-    ours = values @ fit_discriminant(values, labels, 4, shrinkage=1e-6).axes()[0]
+    ours = values @ fit_discriminant(values, labels, count, shrinkage=1e-8).axes()[0]
     theirs = LinearDiscriminantAnalysis().fit_transform(values, labels)
-    assert np.abs(np.diag(np.corrcoef(ours.T, theirs.T), 3)) == pytest.approx(1, abs=1e-4)
+    agreement = np.diag(np.corrcoef(ours.T, theirs.T), theirs.shape[1])
+    assert np.abs(agreement) == pytest.approx(1, abs=1e-4)
 
 
 def test_units_skew_and_useless_columns_change_nothing(collection, styles):

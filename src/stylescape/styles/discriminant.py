@@ -60,9 +60,13 @@ class Discriminant:
         prototypes : (groups, axes), the training means on them
         """
         root = np.sqrt(self.sizes / self.sizes.sum())[:, None]
-        ratios, mixtures = np.linalg.eigh((root * self.weights) @ (root * self.means).T)
-        real = np.flatnonzero(ratios > 1e-10 * ratios[-1] + 1e-20)[::-1]
-        directions = self.weights.T @ (root * mixtures[:, real] / np.sqrt(ratios[real]))
+        means, weights = root * self.means, root * self.weights
+        if len(means) > means.shape[1]:  # fewer rows carry the same scatter
+            mixing, means = np.linalg.qr(means)
+            weights = mixing.T @ weights
+        ratios, mixtures = np.linalg.eigh(weights @ means.T)
+        real = np.flatnonzero(ratios > 1e-10 * ratios.max(initial=0) + 1e-20)[::-1]
+        directions = weights.T @ (mixtures[:, real] / np.sqrt(ratios[real]))
         return directions / self.spread[:, None], self.means @ directions
 
 
@@ -93,7 +97,7 @@ def fit_discriminant(
     tried = tried if shrinkage is None else np.array([shrinkage])
     best, typical = 0, 0.0
     if len(judged := np.flatnonzero(sizes[labels] > 1)):
-        judged = judged[:: 1 + len(judged) // MOST_JUDGED]
+        judged = judged[:: 1 + len(judged) * max(groups, 500) // MOST_JUDGED]
         distances = left_out_distances(
             residuals[judged], labels[judged], means, sizes, variances, directions, tried
         )

@@ -12,8 +12,8 @@ from stylescape.core.arrays import FloatArray, IntArray
 RIDGES = 2.0 ** np.arange(2, -7, -1)  # in columns for each degree of freedom
 LEAST_RIDGE = 1e-4
 SHARPNESSES = np.geomspace(0.3, 30, 11, dtype=np.float32)  # over the scores' deviation
-MOST_JUDGED = 500  # works
-MOST_RIVALS = 16  # groups, for each of them
+MOST_JUDGED = 250_000  # works times groups, counting at least 500 groups
+MOST_RIVALS = 16  # groups, for each work
 
 
 def candidates(columns: int, freedom: int) -> FloatArray:
