@@ -99,15 +99,26 @@ class Index:
                     best[close], distances[close] = self._decide(block[close], rivals, n + 1)
         return best, distances * self.scale
 
-    def _decide(self, block: FloatArray, rivals: IntArray, n: int) -> tuple[IntArray, FloatArray]:
-        rows = self._shifted(self.rows[rivals])
-        scores, squares = _scores(self._shifted(block), rows)
+    def _decide(
+        self, block: FloatArray, rivals: IntArray, n: int, origin: int | None = None
+    ) -> tuple[IntArray, FloatArray]:
+        """Rank the rivals in float64, measuring from the centre or from the row ``origin``."""
+        centre = self._centre if origin is None else self.rows[origin].astype(np.float64)
+        queries, rows = ((values - centre) / self.scale for values in (block, self.rows[rivals]))
+        scores, squares = _scores(queries, rows)
         top = scores.max(axis=1, keepdims=True)
         # Scores that differ by rounding alone become equal, whatever order the sums were made in.
-        grain = 1e-14 * (np.abs(top) + np.sqrt(squares[:, None] * np.abs(top))) + 1e-300
-        best = _highest(np.ceil((scores - top) / grain), n, stable=True)[0]
-        squared = squares[:, None] - 2 * np.take_along_axis(scores, best, 1)
-        return rivals[best], np.sqrt(np.maximum(squared, 0))
+        grain = 1e-14 * (np.abs(top) + np.sqrt(squares[:, None] * np.abs(top)))
+        best = _highest(np.ceil((scores - top) / (grain + 1e-300)), n, stable=True)[0]
+        squared = np.maximum(squares[:, None] - 2 * np.take_along_axis(scores, best, 1), 0)
+        best, distances = rivals[best], np.sqrt(squared)
+        # A tight group very far from the centre, as a code for "missing" makes, needs a near origin.
+        blurred = np.flatnonzero(squared[:, -1] < 1e7 * grain[:, 0] * (origin is None))
+        origins = best[blurred, 0]
+        for near in np.unique(origins):
+            group = blurred[origins == near]
+            best[group], distances[group] = self._decide(block[group], rivals, n, near)
+        return best, distances
 
     def _shifted(self, values: FloatArray) -> FloatArray:
         shifted = values - self._centre

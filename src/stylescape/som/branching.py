@@ -45,7 +45,11 @@ def _voted_groups(
 ) -> IntArray:
     """Give each leaf the cluster of most of its rows, or failing any, of the nearest row."""
     which = np.sort(random.choice(len(rows), min(len(rows), MOST_POINTS), replace=False))
-    points, voters = rows.read(which), leaf_of_row[which]
+    points = rows.read(which)
+    # Empty cells are filled from the row's unit. Rows with many would show the map, not the data.
+    filled = (~np.isnan(points)).sum(axis=1)
+    usable = filled >= 0.8 * np.quantile(filled, 0.8)
+    points, voters = points[usable], leaf_of_row[which[usable]]
     points = np.where(np.isnan(points), means[voters], points)
     labels = find_clusters(points, random)
     votes = coo_array((np.ones(len(labels)), (voters, labels)), (len(means), labels.max() + 1))

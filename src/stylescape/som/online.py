@@ -23,30 +23,18 @@ def online_rule(
     scale = max(np.abs(np.nan_to_num(block - centre)).max() for _, block in rows.chunks()) or 1.0
     planes = np.array((weights - centre).T / scale, np.float32, order="C")
     shares = None if rows.mass.min() == rows.mass.max() else rows.mass / rows.mass.sum()
+    layout = (grid.row_step, grid.row_shift, rows.cosine)
+    across = np.zeros((2, grid.columns), np.float32)
     for epoch in count():
         order = random.choice(len(rows), len(rows), replace=shares is not None, p=shares)
         for start in range(0, len(rows), STEPS):
             block = (rows.read(order[start : start + STEPS]) - centre) / scale
             decay = schedule.decay(epoch + (start + np.arange(len(block))) / len(rows))
             sigmas, rates = schedule.sigma * decay, schedule.learning_rate * decay
-            take_steps(planes, np.array(block, np.float32, order="C"), sigmas, rates, grid, rows)
+            scratch = np.zeros((3, grid.size), np.float32)
+            _steps(planes, block.astype(np.float32, "C"), sigmas, rates, *layout, *scratch, across)
         weights = np.array(planes.T, np.float64, order="C") * scale + centre
         yield unit_length(weights) if rows.cosine else weights, None
-
-
-def take_steps(
-    planes: FloatArray,
-    block: FloatArray,
-    sigmas: FloatArray,
-    rates: FloatArray,
-    grid: Grid,
-    rows: Rows,
-) -> None:
-    """Update (features, units) weights in place, once for each row of the block."""
-    scratch = np.zeros((3, grid.size), np.float32)
-    across = np.zeros((2, grid.columns), np.float32)
-    layout = (grid.row_step, grid.row_shift, rows.cosine)
-    _steps(planes, block, sigmas, rates, *layout, scratch[0], scratch[1], scratch[2], across)
 
 
 @kernel(fastmath={"contract"})
@@ -63,6 +51,7 @@ def _steps(
     squares: FloatArray,
     across: FloatArray,
 ) -> None:
+    """Update (features, units) weights in place, once for each row. The last four are scratch."""
     features, units = planes.shape
     columns = across.shape[1]
     # One pass over the weights applies the last row's update and measures the next row.

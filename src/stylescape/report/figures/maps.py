@@ -1,7 +1,7 @@
 """Pictures of a self-organising map: U-matrix, hits, labels, component planes, error history."""
 
 from collections.abc import Sequence
-from textwrap import shorten
+from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -140,7 +140,7 @@ def _planes(
     figure = new_figure(3.2 * across, (2.4 * _aspect(grid) + 0.4) * down)
     for place, feature in enumerate(chosen, 1):
         axes = figure.add_subplot(down, across, place)
-        _frame(axes, grid, shorten(names[feature], 40, placeholder="…") or "", size=9)
+        _frame(axes, grid, fill(names[feature], 36, max_lines=2, placeholder="…"), size=9)
         _scale(figure, axes, _paint(axes, grid, planes[..., feature], "viridis"), "")
         _outline(axes, grid, unit_labels, "white", numbered=False)
     return figure
