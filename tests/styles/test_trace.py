@@ -33,8 +33,9 @@ def test_shuffled_labels_show_nothing(collection):
     assert sum(between_share(study) <= 0.1 for study in studies) >= 9
 
 
-def test_even_forced_discriminant_axes_do_not_separate_noise(collection):
-    settings = Tracing(dimensions=2)
+@pytest.mark.parametrize("dimensions", [2, 11])
+def test_even_forced_discriminant_axes_do_not_separate_noise(collection, dimensions):
+    settings = Tracing(dimensions=dimensions)
     studies = [
         trace(*collection(np.zeros((12, 300)), seed=s), settings=settings) for s in range(10)
     ]

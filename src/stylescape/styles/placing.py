@@ -133,6 +133,6 @@ def _discriminate(
         # Validation found something, so the best axis stands even where its own test is weaker.
         surviving = min(max(axes.surviving(), 1), axes.available) if found else 0
         if count := min(settings.dimensions or surviving, axes.available):
-            return "lda", axes.coordinates(count), count, surviving
+            return "lda", axes.coordinates(count, surviving), count, surviving
     count = settings.dimensions or 2
     return "pca", principal_coordinates(works, scale, max(count, 2)), count, surviving

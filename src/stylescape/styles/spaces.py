@@ -92,20 +92,24 @@ class HeldOutAxes:
         passed = sums > SURVIVAL * np.sqrt(2 * variances)
         return int(np.logical_and.accumulate(passed).sum())
 
-    def coordinates(self, count: int) -> FloatArray:
+    def coordinates(self, count: int, surviving: int) -> FloatArray:
         """Place every work on ``count`` axes; a lone axis gets a companion to be drawn against.
 
         A fold chooses its leading axes by itself. They are then turned rigidly, within their own
         span, until its training means best match those of the whole fit. The whole fit, which
-        saw every work, thus fixes an orientation and selects nothing.
+        saw every work, thus fixes an orientation and selects nothing. Axes beyond the surviving
+        ones are turned apart from those drawn, or it would gather their noise into the picture.
         """
         whole = self.axes[-1]
         target = whole.prototypes[:, :count] * _signs(whole.prototypes[:, :count])
         maps = {}
         for fold, axes in self.axes.items():
             match = axes.prototypes[:, :count].T @ (axes.sizes[:, None] * target)
-            left, _, right = np.linalg.svd(match, full_matrices=False)
-            maps[fold] = axes.directions[:, :count] @ left @ right
+            turn = np.zeros(match.shape)
+            for part in (slice(max(surviving, 2)), slice(max(surviving, 2), None)):
+                left, _, right = np.linalg.svd(match[part, part], full_matrices=False)
+                turn[part, part] = left @ right
+            maps[fold] = axes.directions[:, :count] @ turn
         if count == 1:
             companion = self._companion(maps[-1])
             maps = {fold: np.hstack([axis, companion]) for fold, axis in maps.items()}
