@@ -60,7 +60,7 @@ def test_outliers_leave_the_rest_apart(share):
 
 
 def test_many_haralick_columns_do_not_outvote_colour():
-    variances = placed(noise(2000, haralick=56, colour=10)).var(axis=0)
+    variances = placed(noise(2000, haralick=56, colour=24)).var(axis=0)
     assert variances[:56].sum() == pytest.approx(variances[56:].sum(), rel=0.1)
 
 

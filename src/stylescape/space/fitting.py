@@ -18,9 +18,9 @@ FAMILIES = {
     "edges", "strokes", "contours", "boundaries", "relief", "patterns", "order", "composition",
     "coupling",
 }  # fmt: skip
-FAMILY_VOTES = 8  # the most that one of those weighs, in independent columns
+FAMILY_VOTES = 16  # the most that one of those weighs, in independent columns
 WHOLE_SETS = {"silhouette", "neural"}  # each is one family, and weighs as the default sets do
-SET_VOTES = 80
+SET_VOTES = 100
 
 # Hu's moments span many powers of ten. These floors are about what pixels leave of a true zero,
 # raised to each moment's degree.
@@ -105,5 +105,7 @@ def _family_weights(scores: FloatArray, *, whole_set: bool) -> FloatArray:
     scores -= scores.mean(axis=0)
     scores /= np.maximum(np.linalg.norm(scores, axis=0), 1e-12)
     shares = 1 / np.maximum(np.square(scores.T @ scores).sum(axis=0), 1)
+    if whole_set:  # with hundreds of columns, full sharing would favour the noisiest
+        shares = np.sqrt(shares)
     votes = min(len(shares), SET_VOTES) if whole_set else min(shares.sum(), FAMILY_VOTES)
     return np.asarray(np.sqrt(shares * votes / shares.sum()))
