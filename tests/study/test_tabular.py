@@ -73,3 +73,12 @@ def test_evolve_gives_the_published_indices(shell, data, tmp_path, field):
     np.testing.assert_allclose(moves[["opposition", "innovation"]], published[["W", "s"]], 0, 1e-3)
     published = pd.read_csv(data / f"tables/{field}_published_d.csv")
     np.testing.assert_allclose(triads["counter_dialectics"], published["d"], 0, 1e-3)
+
+
+def test_careers_given_as_ranges_are_seen_to_overlap(table):
+    careers = table["school"].map({"North": "1600-1640", "South": "1630–60", "West": "1700/10"})
+    found = stylescape.evolution(table.assign(year=careers), "school", date="year")
+    assert found.states.loc["South", ["first_year", "last_year"]].tolist() == [1630, 1660]
+    assert [note for note in found.notes if "overlap" in note] == [
+        "Careers overlap, so a move need not be a succession: North with South."
+    ]

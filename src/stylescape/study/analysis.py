@@ -27,6 +27,7 @@ from stylescape.study.selection import among
 from stylescape.study.worker import keyed_families
 from stylescape.styles.evolution import Evolution
 from stylescape.styles.trace import MOST_GROUPS, trace
+from stylescape.tables.dates import year_leeway
 
 ROWS_AT_ONCE = 1 << 13
 DOUBLE_CELLS = 1 << 23  # a larger table is studied in single precision, in half the memory
@@ -157,7 +158,8 @@ def _trace(
     evolution = trace(
         features,
         groups,
-        years=items["year"] if items["year"].notna().any() else None,
+        years=items["year"],
+        leeway=year_leeway(items["date"]),
         order=among(plan.order, groups),
         copies=facts.originals,
         confounds=facts.confounds,

@@ -33,7 +33,7 @@ from stylescape.study.selection import among, as_table, in_families, order_of, r
 from stylescape.study.settings import PathLike, Settings
 from stylescape.styles.evolution import Evolution
 from stylescape.tables.columns import find_column, find_columns
-from stylescape.tables.dates import parse_years
+from stylescape.tables.dates import parse_years, year_leeway
 from stylescape.tables.groups import tidy_groups
 from stylescape.tables.numbers import feature_table, row_names
 from stylescape.tables.text import as_text, counted, listed, table_name
@@ -116,9 +116,13 @@ def evolution(
         notes.say([f"With no --date or --order, groups go in row order: {listed(order, 5)}."])
     tracing = resolved(settings[Tracing], list(rows.features.columns))
     with _claimed(out, "evolve") as folder:
-        groups, years = items["group"], items["year"] if date else None
         found = trace(
-            rows.features, groups, years=years, order=among(order, groups), settings=tracing
+            rows.features,
+            items["group"],
+            years=items["year"],
+            leeway=year_leeway(items["date"]),
+            order=among(order, items["group"]),
+            settings=tracing,
         )
         notes.say(found.notes)
         if folder:

@@ -34,11 +34,16 @@ class Chronology:
 
 
 def arrange(
-    names: Sequence[str], labels: IntArray, years: FloatArray | None, order: Sequence[str] | None
+    names: Sequence[str],
+    labels: IntArray,
+    years: FloatArray,
+    leeway: FloatArray,
+    order: Sequence[str] | None,
 ) -> Chronology:
     """Order groups as given, or else by median year, then first year, then last year."""
-    dated = pd.Series(np.nan if years is None else years, range(len(labels))).groupby(labels)
-    dates = dated.agg(year="median", first_year="min", last_year="max").reindex(range(len(names)))
+    works = pd.DataFrame({"year": years, "first_year": years - leeway, "last_year": years + leeway})
+    summed = {"year": "median", "first_year": "min", "last_year": "max"}
+    dates = works.groupby(labels).agg(summed).reindex(range(len(names)))
     named = pd.Index(names)
     if order is not None:
         history = _as_ordered(named, order)

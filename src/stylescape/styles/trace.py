@@ -31,6 +31,7 @@ def trace(
     groups: pd.Series,
     *,
     years: pd.Series | None = None,
+    leeway: pd.Series | None = None,
     order: Sequence[str] | None = None,
     copies: ArrayLike | None = None,
     confounds: pd.DataFrame | None = None,
@@ -43,6 +44,7 @@ def trace(
     features : (works, features), raw numbers; NaN for empty cells. All else follows its row order.
     groups : each work's group, as text. A work with "" is placed and attributed, but is no group.
     years : each work's year, or NaN. Groups go by their median.
+    leeway : how far each work's range of years reaches either way, for careers that overlap
     order : the groups in time order, in place of ``years``. With neither there are no indices.
     copies : equal for copies of one image, which are never used to judge one another
     confounds : facts of the files that should not tell the group, such as their size in pixels
@@ -55,8 +57,11 @@ def trace(
             f"There are {len(names):,} groups, and a study takes 1 to {MOST_GROUPS:,}. "
             "Name another column with --group."
         )
-    dates = None if years is None else years.to_numpy(float, na_value=np.nan)
-    chronology = arrange(list(names), labels, dates, order)
+    dates = (
+        np.full(len(labels), np.nan) if years is None else years.to_numpy(float, na_value=np.nan)
+    )
+    reach = np.zeros(len(labels)) if leeway is None else leeway.to_numpy(float)
+    chronology = arrange(list(names), labels, dates, reach, order)
     originals = originals_of(values, None if copies is None else np.asarray(copies))
     works = Works.deal(values, labels, originals, settings.seed)
     known = np.flatnonzero(labels >= 0)

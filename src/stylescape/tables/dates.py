@@ -68,6 +68,10 @@ _YEARS = re.compile(
 )
 
 
+Span = tuple[float, float]  # the first and the last year
+_UNDATED = (math.nan, math.nan)
+
+
 def parse_years(values: pd.Series) -> pd.Series:
     """Give each date's year as a float: a range's midpoint, negative BC, NaN where undated."""
     text = as_text(values)
@@ -75,7 +79,8 @@ def parse_years(values: pd.Series) -> pd.Series:
     short = text[text.str.fullmatch(r"\d{4}-\d\d")].drop_duplicates()
     ends = [(int(date[2:4]), int(date[5:])) for date in short]
     months = all(end <= 12 for _, end in ends) and any(end <= start for start, end in ends)
-    years = each_text(text, lambda date: _year(date, months), "float64").astype(float)
+    years = each_text(text, lambda date: round(sum(_span(date, months)) / 2, 6), "float64")
+    years = years.astype(float)
     days = pd.to_numeric(text.where(text.str.fullmatch(r"[0-9]{1,5}(\.[0-9]+)?")))
     counts_days = days.between(_LATEST + 1, _LAST_DAY)
     if 2 * counts_days.sum() > days.count():
@@ -85,7 +90,17 @@ def parse_years(values: pd.Series) -> pd.Series:
     return years.mask(text.str.fullmatch(r"0*\d\d?(\.0)?") & (years > 1000).any())
 
 
-def _year(date: str, months: bool) -> float:
+def year_leeway(values: pd.Series) -> pd.Series:
+    """Give the years from each range's midpoint to its ends, and 0 for any other date."""
+
+    def leeway(date: str) -> float:
+        first, last = _span(date, bool(re.fullmatch(r"\d{4}-(0\d|1[0-2])", date)))
+        return abs(last - first) / 2
+
+    return each_text(values, leeway, "float64").astype(float).fillna(0)
+
+
+def _span(date: str, months: bool) -> Span:
     text = re.sub("[‐‒—−]", "-", _CIRCA.sub("", _LATER.sub("", fold(date))))
     text = re.sub(r"(?<=\d),(?=\d{3}\b)|(?<=^[12])\.(?=\d{3}$)", "", text)
     text = _DAY.sub(lambda day: day[1] or day[4] or day[5], text)
@@ -93,38 +108,38 @@ def _year(date: str, months: bool) -> float:
     if months and re.fullmatch(r"\d{4}-\d\d", text):
         text = text[:4]
     if re.fullmatch(r"-?\d+([.,]\d+)?", text):
-        year = float(text.replace(",", "."))
+        span = (year := float(text.replace(",", "."))), year
     else:
         readers = (_with_era, _modern, _century, _early)
-        year = next((found for read in readers if (found := read(text)) is not None), math.nan)
-    return year if _EARLIEST <= year <= _LATEST else math.nan
+        span = next((found for read in readers if (found := read(text))), _UNDATED)
+    return span if _EARLIEST <= sum(span) / 2 <= _LATEST else _UNDATED
 
 
-def _with_era(text: str) -> float | None:
+def _with_era(text: str) -> Span | None:
     for match in _ERAS.finditer(text):
         if re.search(f"{_BC}|{_AD}", match[0]):
             first, first_era, last, last_era = match.groups("")
             start = int(first) * (-1 if re.match(_BC, first_era or last_era) else 1)
             if not last:
-                return start
+                return start, start
             if start > 0:
-                return (start + _completed(first, last)) / 2
-            return (start + int(last) * (-1 if re.match(_BC, last_era) else 1)) / 2
+                return start, _completed(first, last)
+            return start, int(last) * (-1 if re.match(_BC, last_era) else 1)
     return None
 
 
-def _modern(text: str) -> float | None:
+def _modern(text: str) -> Span | None:
     """Read the first year, decade or range of them: what follows is a printing or a reworking."""
     if not (match := _YEARS.search(text)):
         return None
     first_part, early, first, first_plural, last_part, last, last_plural = match.groups("")
     start = _within(int(first), first_part, first_plural)
     if not last:
-        return (int(early) + start) / 2 if early and int(first) < 1300 else start
+        return int(early) if early and int(first) < 1300 else start, start
     end = _completed(first, last)
     if end < int(first) or (len(last) < 4 and end - int(first) > 12 >= int(last)):
-        return start  # a month
-    return (start + _within(end, last_part, last_plural)) / 2
+        return start, start  # a month
+    return start, _within(end, last_part, last_plural)
 
 
 def _completed(first: str, last: str) -> int:
@@ -142,7 +157,7 @@ def _within(year: int, part: str, plural: str) -> float:
     return year + length * _PARTS.get(part, 0.5)
 
 
-def _century(text: str) -> float | None:
+def _century(text: str) -> Span | None:
     text = re.sub(r"[a-z]+th\b", lambda word: _SPELLED.get(word[0], word[0]), text)
     for form in _CENTURY_FORMS:
         if match := form.search(text):
@@ -154,13 +169,13 @@ def _century(text: str) -> float | None:
                     years.append(
                         100 * ((-number if before else number - 1) + _PARTS.get(part, 0.5))
                     )
-            return round(sum(years) / len(years), 1) if years else None
+            return (years[0], years[-1]) if years else None
     return None
 
 
-def _early(text: str) -> float | None:
+def _early(text: str) -> Span | None:
     """Read a year of three digits, but only where it stands alone, as a slip seldom does."""
     if match := re.fullmatch(rf"\(?(\d{{3}})(s)?(?:{_TO}(\d{{2,3}}))?\)?", text):
         start = _within(int(match[1]), "", match[2])
-        return (start + _completed(match[1], match[3])) / 2 if match[3] else start
+        return start, _completed(match[1], match[3]) if match[3] else start
     return None
