@@ -9,8 +9,6 @@ from scipy.spatial.distance import pdist
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from stylescape import FeatureSpace, InputError
-from stylescape.core.options import Measuring
-from stylescape.features.catalog import families_of
 from stylescape.space import fitting
 from stylescape.space.model import SpaceModel
 
@@ -28,11 +26,6 @@ def placed(table, **options):
 @parametrize_with_checks([FeatureSpace(), FeatureSpace(scaling="zscore")])
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
-
-
-def test_every_family_is_known():
-    names = {family.name for family in families_of("thesis,hu,style,silhouette", Measuring())}
-    assert names | {"neural"} == fitting.FAMILIES | fitting.WHOLE_SETS
 
 
 def test_zscores_are_the_plain_ones():

@@ -25,3 +25,8 @@ def families_of(sets: str | Sequence[str], settings: Measuring) -> list[Family]:
         raise InputError(f'No feature set "{unknown[0]}". Choose among {", ".join(SETS)}.')
     modules = [import_module(f"stylescape.features.{SETS[name]}") for name in names]
     return [family for module in modules for family in module.families(settings)]
+
+
+def fixed_families() -> list[Family]:
+    """List every family whose columns are always the same: all but the neural one."""
+    return families_of([name for name in SETS if name != "neural"], Measuring())

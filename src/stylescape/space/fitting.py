@@ -7,18 +7,14 @@ import numpy as np
 
 from stylescape.core.arrays import BoolArray, FloatArray
 from stylescape.core.scaling import centre_and_spread
+from stylescape.features.catalog import fixed_families
 from stylescape.space.model import SpaceModel, row_blocks, signed_log
 
 REACH = 3.0  # spreads; no scaled value passes it
 SAMPLE = 20_000  # rows on which percentiles and correlations are taken
 FEWEST_FOR_REPEATS = 10  # with fewer rows, different columns may scale alike by chance
 
-FAMILIES = {
-    "entropy", "spectrum", "haralick", "outline", "hu", "tone", "colour", "palette", "contrast",
-    "edges", "strokes", "contours", "boundaries", "relief", "patterns", "order", "composition",
-    "coupling",
-}  # fmt: skip
-FAMILY_VOTES = 16  # the most that one of those weighs, in independent columns
+FAMILY_VOTES = 16  # the most that a family weighs, in independent columns
 WHOLE_SETS = {"silhouette", "neural"}  # each is one family, and weighs as the default sets do
 SET_VOTES = 100
 
@@ -49,7 +45,8 @@ def fit_space(values: FloatArray, names: Sequence[str]) -> SpaceModel:
     model = SpaceModel(floors, centres, spreads, np.array(REACH), np.ones(len(names)))
 
     prefixes = [name.partition("_")[0] if "_" in name else "" for name in names]
-    families = np.array([prefix if prefix in FAMILIES | WHOLE_SETS else "" for prefix in prefixes])
+    ours = WHOLE_SETS | {family.name for family in fixed_families()} if any(prefixes) else set()
+    families = np.array([prefix if prefix in ours else "" for prefix in prefixes])
     useful = np.isfinite(model.spreads) & ~_repeats(model, values, known=families != "")
     weights = useful.astype(np.float64)
     for family in set(families[useful]) - {""}:

@@ -1,6 +1,5 @@
 """Who measures: worker processes on this machine, a Dask cluster, or the caller's executor."""
 
-import faulthandler
 import logging
 import os
 import signal
@@ -30,6 +29,7 @@ WORKER_ENVIRONMENT = {
     # glibc would hand each image's planes back to the system, and fault them in again.
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9",  # a neural model, or one large scan, is no leak
     "PYTHONFAULTHANDLER": "",  # a crash is reported by the file's name, not by a stack
 }
 
@@ -90,7 +90,6 @@ def _compiling_signal() -> Any:
 
 def _start_worker(parent: int, compiling: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    faulthandler.disable()
     on_compile(compiling.set)
     threading.Thread(target=_follow, args=(parent,), daemon=True).start()
 

@@ -7,7 +7,7 @@ from PIL import Image
 
 from stylescape.core.errors import InputError
 from stylescape.core.options import Measuring
-from stylescape.features.catalog import SETS, families_of
+from stylescape.features.catalog import fixed_families
 from stylescape.features.family import Planes
 from stylescape.images.decode import UnreadableImage, decode
 from stylescape.store.folder import replacing_file
@@ -79,8 +79,7 @@ def _holds_features(path: Path) -> bool:
 
     is_csv = path.suffix.lower() == ".csv"
     first, *names = pd.read_csv(path, nrows=0).columns if is_csv else read_schema(path).names
-    families = families_of([name for name in SETS if name != "neural"], Measuring())
-    known = {column.name for family in families for column in family.columns}
+    known = {column.name for family in fixed_families() for column in family.columns}
     ours = all(name in known or name.startswith("neural_") for name in names)
     return bool(first == "path" and names and ours)
 

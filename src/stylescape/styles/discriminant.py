@@ -66,6 +66,7 @@ class Discriminant:
             weights = mixing.T @ weights
         ratios, mixtures = np.linalg.eigh(weights @ means.T)
         real = np.flatnonzero(ratios > 1e-10 * ratios.max(initial=0) + 1e-20)[::-1]
+        real = real[: np.count_nonzero(self.sizes) - 1]  # any more are rounding
         directions = weights.T @ (mixtures[:, real] / np.sqrt(ratios[real]))
         return directions / self.spread[:, None], self.means @ directions
 
