@@ -5,7 +5,6 @@ import numpy as np
 from stylescape.core.arrays import FloatArray, IntArray
 
 BLOCK_CELLS = 1 << 18  # a block of scores stays in the processor's cache
-FEWEST_QUERIES = 64  # in a block: with fewer, the matrix product waits on memory
 
 
 def nearest(queries: FloatArray, rows: FloatArray, n: int) -> tuple[IntArray, FloatArray]:
@@ -45,7 +44,8 @@ class Index:
     def block_size(self, n: int = 1) -> int:
         """Say how many queries to search at a time."""
         cells = max(len(self.rows), n * self.rows.shape[1])
-        return max(BLOCK_CELLS // cells, min(FEWEST_QUERIES, 32 * BLOCK_CELLS // cells), 1)
+        enough = min(max(self.rows.shape[1], 64), 256)  # with fewer, the product waits on memory
+        return max(BLOCK_CELLS // cells, min(enough, 32 * BLOCK_CELLS // cells), 1)
 
     def nearest(self, queries: FloatArray, n: int) -> tuple[IntArray, FloatArray]:
         """Do as the function :func:`nearest` does."""
@@ -112,7 +112,7 @@ class Index:
         best = _highest(np.ceil((scores - top) / (grain + 1e-300)), n, stable=True)[0]
         squared = np.maximum(squares[:, None] - 2 * np.take_along_axis(scores, best, 1), 0)
         best, distances = rivals[best], np.sqrt(squared)
-        # A tight group very far from the centre, as a code for "missing" makes, needs a near origin.
+        # A tight group very far off, such as a code for "missing" makes, needs a near origin.
         blurred = np.flatnonzero(squared[:, -1] < 1e7 * grain[:, 0] * (origin is None))
         origins = best[blurred, 0]
         for near in np.unique(origins):

@@ -7,6 +7,7 @@ from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
 from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.som.borders import membership, tidied
 from stylescape.som.cloud import Cloud, measure_cloud, untied
 from stylescape.som.pursuit import divide
 from stylescape.som.valleys import parted
@@ -29,12 +30,7 @@ def find_clusters(rows: FloatArray, random: np.random.Generator) -> IntArray:
         part for whole in groups for part in divide(cloud, whole, random)
     ):
         labels[group] = label
-    # Basins have ragged edges, so each point ends with the vote of its neighbours' neighbours.
-    return (links @ (links @ _membership(labels))).argmax(axis=1)[point_of_row]
-
-
-def _membership(labels: IntArray) -> csr_array:
-    return csr_array((np.ones(len(labels)), (np.arange(len(labels)), labels)))
+    return tidied(cloud, labels)[point_of_row]
 
 
 def _merge(cloud: Cloud, ties: csr_array) -> list[IntArray]:
@@ -45,8 +41,8 @@ def _merge(cloud: Cloud, ties: csr_array) -> list[IntArray]:
     count = len(cloud.points)
     flow = coo_array((np.ones(count), (np.arange(count), ties.argmax(axis=1))), ties.shape)
     basins = connected_components(flow, directed=False)[1]
-    membership = _membership(basins)
-    between = (membership.T @ ties @ membership).tocoo()
+    members = membership(basins)
+    between = (members.T @ ties @ members).tocoo()
     volume = between.sum(axis=1).tolist()
     order = np.argsort(basins, kind="stable")
     groups = dict(enumerate(np.split(order, np.cumsum(np.bincount(basins))[:-1])))

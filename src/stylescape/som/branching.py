@@ -1,7 +1,8 @@
 """From the basins of the data, or of the U-matrix, to a tree over the map's units."""
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, eye_array
+from scipy.spatial import KDTree
 
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.nearest import nearest
@@ -10,6 +11,7 @@ from stylescape.som.map import SelfOrganizingMap
 from stylescape.som.rows import Rows
 from stylescape.som.tree import Tree, ward_joins
 
+BLEND = 0.5  # a radius, in steps of the grid
 MOST_POINTS = 10_000  # rows on which the density is measured
 
 
@@ -37,7 +39,18 @@ def grow_tree(
             inside, own = basins == basin, np.flatnonzero(groups == basin)
             leaves[inside] = own[nearest(weights[inside], means[own], 1)[0][:, 0]]
     leaves[held] = np.arange(len(held))
-    return Tree(leaves, hits, ward_joins(means, hits, groups), len(np.unique(groups)))
+    blended = _blended(som.grid_.positions()[held], means, hits, groups)
+    return Tree(leaves, hits, ward_joins(blended, hits, groups), len(np.unique(groups)))
+
+
+def _blended(places: FloatArray, means: FloatArray, hits: IntArray, groups: IntArray) -> FloatArray:
+    """Blend each leaf with its neighbours in its group, so that finer cuts keep together."""
+    pairs = KDTree(places).query_pairs(1.5, output_type="ndarray")
+    first, second = pairs[groups[pairs[:, 0]] == groups[pairs[:, 1]]].T
+    pull = np.exp(-((places[first] - places[second]) ** 2).sum(axis=1) / (2 * BLEND**2))
+    near = coo_array((pull, (first, second)), (len(hits), len(hits))).tocsr()
+    near = near + near.T + eye_array(len(hits))
+    return near @ (means * hits[:, None]) / (near @ hits)[:, None]
 
 
 def _voted_groups(

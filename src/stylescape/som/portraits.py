@@ -63,7 +63,7 @@ def _traits(effects: FloatArray, columns: Sequence[Column]) -> list[Trait]:
     """Choose strong features, plain ones first, and no more than two of one family."""
     strong = np.flatnonzero(np.abs(effects) >= WEAKEST).tolist()
     traits: list[Trait] = []
-    for index in sorted(strong, key=lambda index: -_merit(effects[index], columns[index])):
+    for index in sorted(strong, key=lambda index: -_merit(float(effects[index]), columns[index])):
         column = columns[index]
         words = column.phrase(high=bool(effects[index] > 0))
         kin = sum(columns[trait.column].family == column.family for trait in traits)
@@ -83,12 +83,13 @@ def _names(portraits: list[list[Trait]], columns: Sequence[Column]) -> list[str]
     for number, traits in enumerate(portraits):
         ranked = sorted(traits, key=lambda trait: -_merit(trait.effect, columns[trait.column]))
         families = [columns[trait.column].family or trait.column for trait in ranked]
-        options = [
+        options: list[tuple[str, ...]] = [
             (ranked[first].words, ranked[second].words)
             for second in range(len(ranked))
             for first in range(second)
             if families[first] != families[second]
-        ] or [(trait.words,) for trait in ranked] or [("near the average",)]  # fmt: skip
+        ]
+        options = options or [(trait.words,) for trait in ranked] or [("near the average",)]
         free = [option for option in options if frozenset(option) not in taken]
         names.append(", ".join(free[0]) if free else f"{', '.join(options[0])} ({number})")
         taken.update(map(frozenset, free[:1]))

@@ -7,12 +7,12 @@ from stylescape.core.nearest import nearest
 from stylescape.som.cloud import Cloud
 from stylescape.som.valleys import leading_axes
 
-DIP_ERRORS = 4.0  # standard errors; more than a border needs, as many lines are tried
+DIP_ERRORS = {1: 4.0, 2: 4.0, 3: 4.6}  # by the number of axes: the more lines, the more chance
 THINNING = 0.5  # the share of a dip's depth that the points' own density must show
 BINS, REACH = 60, 3.0  # of each line's histogram, and its half-width in deviations
 WIDTHS = (2, 3, 5, 8)  # of a valley, in bins
 PAIRS = 200  # of members, whose midpoints show whether a group is solid
-DIRECTIONS = {1: 1, 2: 48, 3: 300}  # lines tried, by the number of axes
+DIRECTIONS = {1: 1, 2: 48, 3: 300}  # lines tried
 
 
 def divide(cloud: Cloud, group: IntArray, random: np.random.Generator) -> list[IntArray]:
@@ -41,7 +41,7 @@ def _deepest_cut(cloud: Cloud, group: IntArray, random: np.random.Generator) -> 
     bins = np.clip((lines + REACH) * (BINS / 2 / REACH) + 1, 0, BINS + 1).astype(np.intp)
     counts = np.array([np.bincount(line, minlength=BINS + 2)[1:-1] for line in bins])
     heights = np.array([np.bincount(line, cloud.height[group], BINS + 2)[1:-1] for line in bins])
-    best, cut = DIP_ERRORS, None
+    best, cut = DIP_ERRORS[plane.shape[1]], None
     for width in WIDTHS:
         count, total = (
             np.lib.stride_tricks.sliding_window_view(values, width, axis=1).sum(axis=2)

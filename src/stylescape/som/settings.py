@@ -44,7 +44,7 @@ def checked_mass(sample_weight: Any, count: int) -> FloatArray:
 
 def checked_shape(shape: Any) -> tuple[int, int]:
     """Give a map's rows and columns."""
-    if np.shape(shape) != (2,) or not all(isinstance(n, Integral) and n > 0 for n in shape):
+    if np.shape(shape) != (2,) or not all(isinstance(n, Integral) and int(n) > 0 for n in shape):
         raise InputError(f"shape is {shape!r}: give the rows and columns, as in (20, 30).")
     rows, columns = map(int, shape)
     if rows * columns > MOST_UNITS or max(rows, columns) > LONGEST_SIDE:
@@ -66,7 +66,7 @@ def check_positive(name: str, value: Any, *, whole: bool = False, most: float = 
     kind = Integral if whole else Real
     if value is not None and not (isinstance(value, kind) and 0 < float(value) < np.inf):
         raise InputError(f"{name} is {value!r}: give a {'whole ' * whole}number above 0.")
-    if value is not None and value > most:
+    if value is not None and float(value) > most:
         raise InputError(f"{name} is {value!r}: the limit is {most:,}.")
 
 

@@ -69,7 +69,7 @@ def _ward(means: FloatArray, mass: FloatArray, names: IntArray) -> tuple[IntArra
             partner[part], cost[part] = rises.argmin(axis=1), rises.min(axis=1)
         kept = np.flatnonzero((partner[partner] == each) & (each < partner))
         if not len(kept):  # ties can make neighbours chase each other in a ring
-            kept = cost.argmin(keepdims=True)
+            kept = cost.argmin(axis=0, keepdims=True)
         gone = partner[kept]
         joins.append(np.column_stack([names[kept], names[gone]]))
         costs.append(cost[kept])

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.arrays import BoolArray, FloatArray, IntArray
 from stylescape.som.cloud import Cloud
 
 SADDLE_ERRORS = 4.5  # standard errors by which the best pass must lie below both groups
 VALLEY_ERRORS = 3.0  # and by which a count between them must fall short
+FIRST_ERRORS = 3.4  # or, to say that a table has any clusters at all
 SEARCH_ERRORS = 0.3  # more for each factor of e by which the table outnumbers the two groups
 MUTUAL_SHARE = 0.06  # of the usual rate of mutual links: a border with less is a gap
 HOLLOW = 1.3  # a centre whose neighbours are this much further than usual lies outside its group
@@ -65,9 +66,11 @@ def parted(cloud: Cloud, first: IntArray, second: IntArray) -> bool:
     if threads and plane[:, :-1].var(axis=0).sum() > 0.01 * plane[:, -1].var():
         return False
     inside = np.arange(len(plane)) < len(first)
-    line = discriminant(plane, inside)
+    line = _discriminant(plane, inside)
     limit = VALLEY_ERRORS + SEARCH_ERRORS * np.log(len(cloud.points) / len(plane))
-    return valley(line[inside], line[~inside]) > limit and convex(cloud, border)
+    if len(plane) == len(cloud.points):
+        limit = FIRST_ERRORS
+    return _valley(line[inside], line[~inside]) > limit and _convex(cloud, border)
 
 
 def _gap(cloud: Cloud, border: Border) -> bool:
@@ -88,7 +91,8 @@ def _gap(cloud: Cloud, border: Border) -> bool:
 def _saddle(cloud: Cloud, border: Border) -> float:
     """Measure how far the densest link lies below the lower group's upper quartile of density.
 
-    The logarithm of a density from k neighbours has a Poisson error of 1 / √k.
+    The logarithm of a density from k neighbours has a Poisson error of 1 / √k. Along a broad
+    border many links have had their chance, so the best of them errs less.
     """
     top = min(np.sort(cloud.height[side])[3 * len(side) // 4] for side in border.sides)
     passes = np.minimum(cloud.height[border.starts], cloud.height[border.ends])
@@ -102,7 +106,7 @@ def leading_axes(points: FloatArray) -> FloatArray:
     return centred @ np.linalg.eigh(centred.T @ centred)[1][:, -count:]
 
 
-def discriminant(points: FloatArray, inside: FloatArray) -> FloatArray:
+def _discriminant(points: FloatArray, inside: BoolArray) -> FloatArray:
     """Project points on Fisher's line, which runs from those inside to the others."""
     centres = np.array([points[~inside].mean(axis=0), points[inside].mean(axis=0)])
     residuals = points - centres[inside.astype(np.intp)]
@@ -111,7 +115,7 @@ def discriminant(points: FloatArray, inside: FloatArray) -> FloatArray:
     return points @ np.linalg.solve(scatter, centres[0] - centres[1])
 
 
-def valley(low: FloatArray, high: FloatArray) -> float:
+def _valley(low: FloatArray, high: FloatArray) -> float:
     """Measure, in standard errors, how far a line's density sags between two groups.
 
     The density of a Gaussian, or of any uniform convex cloud, is log-concave along every line:
@@ -131,7 +135,7 @@ def valley(low: FloatArray, high: FloatArray) -> float:
     return (2 * (np.sqrt(expected) - np.sqrt(counts[1])) / np.sqrt(variance)).max()
 
 
-def convex(cloud: Cloud, border: Border) -> bool:
+def _convex(cloud: Cloud, border: Border) -> bool:
     """Say whether the straight way between the groups' centres stays inside them."""
     points = cloud.points
 

@@ -112,7 +112,8 @@ def _umatrix(grid: Grid, umatrix: FloatArray, unit_labels: IntArray | None) -> F
     figure, axes = _canvas(grid, "U-matrix")
     picture = _paint(axes, grid, umatrix, "bone_r", fine=True)
     # A few tall ridges would otherwise leave the rest blank.
-    picture.set_clim(0, np.quantile(umatrix, 0.99) or umatrix.max() or 1)
+    low, high = np.quantile(umatrix, [0.01, 0.99])
+    picture.set_clim(low if low < 0.9 * high else 0, high or umatrix.max() or 1)
     _scale(figure, axes, picture, "Distance between neighbouring units")
     _outline(axes, grid, unit_labels, COLOURS[5], numbered=True)
     return figure
@@ -171,11 +172,12 @@ def _paint(axes: Axes, grid: Grid, values: FloatArray, palette: Any, *, fine: bo
         values = values.reshape(grid.rows, grid.columns)
     if not grid.hexagonal:
         box = (-size / 2, grid.columns - 1 + size / 2, grid.rows - 1 + size / 2, -size / 2)
+        axes.set(xlim=box[:2], ylim=box[2:])
         return axes.imshow(values, cmap=palette, extent=box, interpolation="none")
     row, column = np.indices(values.shape).reshape(2, -1) * size
     shift = (1 - np.abs(1 - row % 2)) * grid.row_shift
     corners = np.column_stack([column + shift, row * grid.row_step])[:, None] + HEXAGON * size
-    cells = PolyCollection(corners, array=values.ravel(), cmap=palette, linewidths=0)  # type: ignore[arg-type]
+    cells = PolyCollection(corners, array=values.ravel(), cmap=palette, linewidths=0)
     cells.set(antialiased=False, rasterized=len(corners) > 500)
     return axes.add_collection(cells, autolim=False)
 
