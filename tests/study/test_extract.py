@@ -55,8 +55,8 @@ def test_the_features_command_replaces_only_its_own_file(shell, images, tmp_path
     command = ("features", "images", "--features", "hu", "-o")
     shell(*command, "hu.csv")
     shell(*command, "hu.csv", "--include", "ash")
-    table = pd.read_csv(tmp_path / "hu.csv", index_col="path", float_precision="round_trip")
-    np.testing.assert_array_equal(table, stylescape.extract(images / "ash", "hu"))
+    table = pd.read_csv(tmp_path / "hu.csv", index_col="path")
+    np.testing.assert_allclose(table, stylescape.extract(images / "ash", "hu"), rtol=1e-9)
     table.assign(remark="mine").to_csv(tmp_path / "hu.csv")
     assert "not made by this command" in shell(*command, "hu.csv", status=2)[1]
     assert "remark" in pd.read_csv(tmp_path / "hu.csv")

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from commands import snapshot
 from sklearn.metrics import adjusted_rand_score
 
 import stylescape
@@ -82,3 +83,10 @@ def test_careers_given_as_ranges_are_seen_to_overlap(table):
     assert [note for note in found.notes if "overlap" in note] == [
         "Careers overlap, so a move need not be a succession: North with South."
     ]
+
+
+def test_rows_named_by_absolute_paths_are_published_by_name(table, tmp_path):
+    stylescape.cluster(table.assign(id="/home/someone/" + table["id"] + ".jpg"), tmp_path)
+    page = b"".join(snapshot(tmp_path / "explorer").values())
+    assert b"0007.jpg" in page
+    assert b"someone" not in page

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Any, TypeVar
+from zlib import crc32
 
 from numpy.typing import ArrayLike
 
@@ -55,4 +56,5 @@ class Family:
     def key(self, settings: Measuring) -> str:
         """Name these values in the store: equal keys mean equal values for an equal file."""
         chosen = [f"{name}={getattr(settings, name)}" for name in self.settings]
-        return " ".join([self.name, f"v{self.version}", *chosen])
+        columns = crc32(" ".join(column.name for column in self.columns).encode())
+        return " ".join([self.name, f"v{self.version}", f"{columns:08x}", *chosen])

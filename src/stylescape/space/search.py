@@ -31,6 +31,13 @@ class Index:
         return candidates[best[0]], distances[0]
 
 
+def likeness(one: FloatArray, other: FloatArray) -> FloatArray:
+    """Rate how far scaled values stand out alike; minus infinity where they do not."""
+    shared = np.minimum(np.abs(one), np.abs(other))
+    notable = (one * other > 0) & (shared >= NOTABLE)
+    return np.where(notable, shared - np.abs(one - other) / 2, -np.inf)
+
+
 def shared_traits(
     a: FloatArray, b: FloatArray, space: SpaceModel, columns: Sequence[Column], n: int = 3
 ) -> list[str]:
@@ -43,10 +50,10 @@ def shared_traits(
     a, b : (columns,), the two images' raw features, not their places in the space
     """
     one, other = space.scores(np.stack([np.ravel(a), np.ravel(b)]))
-    shared = np.where(one * other > 0, np.minimum(np.abs(one), np.abs(other)), 0)
+    merits = likeness(one, other)
     traits: dict[str, str] = {}
-    for i in np.argsort(np.abs(one - other) / 2 - shared, kind="stable"):
+    for i in np.argsort(-merits, kind="stable"):
         phrase = columns[i].high if one[i] > 0 else columns[i].low
-        if phrase and shared[i] >= NOTABLE and phrase not in traits.values():
+        if phrase and np.isfinite(merits[i]) and phrase not in traits.values():
             traits.setdefault(columns[i].family or columns[i].name, phrase)
     return list(traits.values())[:n]

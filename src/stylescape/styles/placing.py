@@ -29,7 +29,7 @@ class Placing:
     coordinates: FloatArray  # (works, two or more axes)
     axes: list[str]
     dimensions: int  # how many leading axes the indices use; the others are only drawn
-    view: FloatArray  # (axes, 2): the plane to draw
+    view: FloatArray | None  # (axes, 2): the plane to draw, unless it is the first two axes
     surviving: int | None
     notes: list[str]
 
@@ -87,7 +87,7 @@ def place_works(
         axes += ["No axis", "No second axis"][len(axes) :]
     if settings.standardize:
         standardize(coordinates, np.flatnonzero(works.labels >= 0))
-    view = np.eye(len(axes), 2)
+    view = None
     if space == "all" and len(axes) > 2:
         sample = coordinates[works.sample[:: 1 + len(works.sample) // 10_000]].astype(np.float64)
         plane = principal_axes(sample - sample.mean(axis=0), 2)

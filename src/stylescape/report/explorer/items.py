@@ -10,11 +10,11 @@ from stylescape.core.scaling import centre_and_spread
 from stylescape.report.content import Content
 from stylescape.report.explorer.neighbours import neighbours
 from stylescape.report.explorer.scripts import write_script
+from stylescape.space.search import likeness
 
 CHUNK = 2000
 UNUSUAL = 16  # more than the page lists, as it drops those that repeat a phrase
 WORDED_BONUS = 8  # percentiles
-LEAST_SHARED = 0.6  # deviations
 SAMPLE = 20_000
 BLOCK_CELLS = 1 << 22
 FIELDS = ["path", "title", "date", "link"]
@@ -25,6 +25,10 @@ def write_records(folder: Path, content: Content) -> None:
     """Write the items' text: FIELDS, then the metadata that the user chose to show."""
     links = content.items["link"].fillna("").astype(str)
     texts = content.items.assign(link=links.mask(links.str.match(LOCAL_PATH), ""))
+    if not content.pictures:  # a table may name its rows by absolute paths
+        names = texts["path"].astype(str)
+        bare = names.str.replace(r"(?s).*[/\\]", "", regex=True)
+        texts["path"] = names.mask(names.str.match(LOCAL_PATH), bare)
     for start in range(0, len(texts), CHUNK):
         rows = slice(start, start + CHUNK)
         columns = [texts[name].iloc[rows] for name in FIELDS]
@@ -89,9 +93,9 @@ def _shared(
     each = np.arange(len(own))
     for rank, items in enumerate(others.T):
         other = (space[items][:, columns] - centre) / spread
-        scores = np.abs(own + other) / 2 - np.abs(own - other)
+        scores = likeness(own, other)
         best = scores.argmax(axis=1)
-        notable = scores[each, best] >= LEAST_SHARED
+        notable = np.isfinite(scores[each, best])
         codes[:, rank] = notable * (1 + 2 * columns[best] + (own[each, best] > 0))
     return codes
 

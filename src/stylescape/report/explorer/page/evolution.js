@@ -148,7 +148,8 @@ class EvolutionView {
         : [first, first + 1, ...(move === null ? [first + 2] : [])];
     const colour = tone("ink");
     context.globalAlpha = first === null ? 0.9 : 0.2;
-    evolution.moves.forEach((_, step) => {
+    evolution.moves.forEach(({ length }, step) => {
+      if (length === null) return; // tied in date, so neither came first
       drawLine(context, points[step], points[step + 1], { colour, width: 1.75, head: true });
     });
     context.globalAlpha = 1;
