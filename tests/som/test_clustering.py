@@ -38,6 +38,7 @@ def slanted():
         make_blobs(80, n_features=500, centers=4, cluster_std=12, random_state=0),
         make_blobs(300, n_features=1, centers=[[0], [7], [15]], random_state=0),
         slanted(),
+        ([[1, 2], [1, 4], [1, 0], [10, 2], [10, 4], [10, 0]], [0, 0, 0, 1, 1, 1]),
     ],
 )
 def test_clusters_are_found_without_their_number(table, truth):

@@ -3,6 +3,7 @@
 import heapq
 
 import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
@@ -12,7 +13,8 @@ from stylescape.som.cloud import Cloud, measure_cloud, untied
 from stylescape.som.pursuit import divide
 from stylescape.som.valleys import parted
 
-FEWEST_POINTS = 8
+FEWEST_POINTS = 8  # from which a density can be told
+HANDFUL = 40  # of points; with fewer, clusters may be too small for any count to show them
 ONE_WAY = 0.05  # the worth of a link that is not returned
 OPEN_BORDER = 0.1  # a group that sends this share of its links to another is not apart from it
 
@@ -20,8 +22,10 @@ OPEN_BORDER = 0.1  # a group that sends this share of its links to another is no
 def find_clusters(rows: FloatArray, random: np.random.Generator) -> IntArray:
     """Label each row of a table that has no empty cell."""
     points, point_of_row = untied(rows, random)
-    if len(points) < FEWEST_POINTS:
-        return np.zeros(len(rows), np.intp)
+    if len(points) < HANDFUL:
+        islands = _islands(points)
+        if islands.any() or len(points) < FEWEST_POINTS:
+            return islands[point_of_row]
     cloud = measure_cloud(points, random)
     links = cloud.links()
     groups = _merge(cloud, cloud.links(cloud.mutual) + ONE_WAY * (links + links.T))
@@ -31,6 +35,21 @@ def find_clusters(rows: FloatArray, random: np.random.Generator) -> IntArray:
     ):
         labels[group] = label
     return tidied(cloud, labels)[point_of_row]
+
+
+def _islands(points: FloatArray) -> IntArray:
+    """Label groups of two or more that lie several times further apart than any step within."""
+    labels = np.zeros(len(points), np.intp)
+    if len(points) < 4:
+        return labels
+    tree = linkage(points, "single")
+    steps = tree[:, 2]
+    leap = 4 if points.shape[1] > 1 else 16  # chance leaves wider gaps along a line
+    for step in steps[:-1][steps[1:] > leap * steps[:-1]]:
+        found = fcluster(tree, step, "distance") - 1
+        if np.bincount(found).min() > 1:
+            labels = found
+    return labels
 
 
 def _merge(cloud: Cloud, ties: csr_array) -> list[IntArray]:

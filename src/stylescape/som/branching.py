@@ -29,7 +29,7 @@ def grow_tree(
     means = np.where(np.isnan(means), weights[held], means)
     leaves = nearest(weights, means, 1)[0][:, 0]
     if smoothing is None:
-        groups = _voted_groups(rows, leaf_of_row, means, random)
+        groups = _voted_groups(rows, leaf_of_row, means, weights[held], random)
     else:
         from stylescape.som.flooding import flood  # only this method needs scikit-image
 
@@ -54,7 +54,11 @@ def _blended(places: FloatArray, means: FloatArray, hits: IntArray, groups: IntA
 
 
 def _voted_groups(
-    rows: Rows, leaf_of_row: IntArray, means: FloatArray, random: np.random.Generator
+    rows: Rows,
+    leaf_of_row: IntArray,
+    means: FloatArray,
+    weights: FloatArray,
+    random: np.random.Generator,
 ) -> IntArray:
     """Give each leaf the cluster of most of its rows, or failing any, of the nearest row."""
     which = np.sort(random.choice(len(rows), min(len(rows), MOST_POINTS), replace=False))
@@ -63,7 +67,11 @@ def _voted_groups(
     filled = (~np.isnan(points)).sum(axis=1)
     usable = filled >= 0.8 * np.quantile(filled, 0.8)
     points, voters = points[usable], leaf_of_row[which[usable]]
-    points = np.where(np.isnan(points), means[voters], points)
+    if (empty := np.isnan(points)).any():
+        # Filled cells get the scatter of true ones, or each unit's rows would form a clump.
+        misses = np.where(empty, 0, points - weights[voters])
+        scatter = np.hypot.reduce(misses, axis=0) / np.maximum((~empty).sum(axis=0), 1) ** 0.5
+        points = np.where(empty, random.normal(weights[voters], np.abs(scatter)), points)
     labels = find_clusters(points, random)
     votes = coo_array((np.ones(len(labels)), (voters, labels)), (len(means), labels.max() + 1))
     groups = votes.tocsr().argmax(axis=1)

@@ -60,9 +60,9 @@ def untied(rows: FloatArray, random: np.random.Generator) -> tuple[FloatArray, I
     points = points[:, np.ptp(points, axis=0) > 0] / (np.abs(points).max() or 1.0)
     if not points.size:
         return np.zeros((1, 1)), np.zeros(len(rows), np.intp)
-    for column in points.T:
+    for column in points.T if len(points) >= FEW_DISTINCT else ():
         gaps = np.diff(np.unique(column))
-        if 3 <= len(gaps) < len(column) - 1:
+        if 2 <= len(gaps) < len(column) - 1:
             step = np.sort(gaps)[(len(gaps) - 1) // 2]
             if np.mean(np.abs(gaps - step) < 0.02 * step) > 0.5:
                 column += random.uniform(-step / 2, step / 2, len(column))
@@ -82,7 +82,7 @@ def measure_cloud(points: FloatArray, random: np.random.Generator) -> Cloud:
     if points.shape[1] > MOST_AXES:
         points = points - points.mean(axis=0)
         points = points @ np.linalg.qr(principal_axes(points, MOST_AXES, random).T)[0]
-    k = round(2 * np.log(len(points)))
+    k = max(round(2 * np.log(len(points))), min(8, len(points) // 3))
     if points.shape[1] < 8:
         distances, neighbours = KDTree(points).query(points, k + 1)
     else:

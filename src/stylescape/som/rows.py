@@ -15,6 +15,7 @@ from stylescape.core.nearest import Index
 from stylescape.som.grid import Grid
 
 CHUNK_CELLS = 1 << 20  # of the table, read at a time
+WORTH_THREADS = 50_000_000  # multiplications
 Mapper = Callable[..., Iterator]
 
 
@@ -85,7 +86,7 @@ class Rows:
         if self.mass.min() == self.mass.max():
             return self.subset(np.sort(random.choice(len(self), count, replace=False)))
         which = np.sort(random.choice(len(self), count, p=self.mass / self.mass.sum()))
-        return Rows(self.values[which], np.full(count, self.mass.sum() / len(self)), self.cosine)
+        return Rows(self.values[which], np.ones(count), self.cosine, self.each)
 
     def match(self, weights: FloatArray, *, exact: bool = True) -> Matches:
         """Find each row's two nearest units; its distance is good to float32 unless ``exact``."""
@@ -100,7 +101,8 @@ class Rows:
                 best[part], rough = index.rank(block, 1)
                 errors[part] = (index.distances(block, best[part, :1]) if exact else rough)[:, 0]
 
-        list(self.each(search, range(0, len(self), 4 * step)))
+        each = self.each if len(self) * weights.size > WORTH_THREADS else map
+        list(each(search, range(0, len(self), 4 * step)))
         return Matches(best[:, 0], best[:, 1], errors**2 / 2 if self.cosine else errors, self.mass)
 
     def chunks(self) -> Iterator[tuple[slice, FloatArray]]:
