@@ -9,8 +9,8 @@ from commands import Shell, draw_collection
 def data():
     """The folder of outside data; a test that asks for it skips without it."""
     folder = os.environ.get("STYLESCAPE_DATA")
-    if not folder:
-        pytest.skip("STYLESCAPE_DATA is not set")
+    if not (folder and Path(folder).is_dir()):
+        pytest.skip("STYLESCAPE_DATA names no folder")
     return Path(folder).resolve()
 
 

@@ -101,7 +101,7 @@ def _evolution(coordinates, groups):
         groups=pd.DataFrame(),
         pairs=pd.DataFrame(),
         attributions=pd.DataFrame({"group": groups, "predicted": groups, "confidence": 0.9}),
-        shuffled_orders=pd.DataFrame(),
+        shuffled_orders=pd.DataFrame({"p": {"opposition": 0.4, "length": 0.01}}),
         validation=Validation(0.85, 0.02, 0.25, 100, True, confusion),
         confound=Validation(0.26, 0.03, 0.25, 100, False, confusion),
     )

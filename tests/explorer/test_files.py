@@ -2,6 +2,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from explorer.synthetic import make_content
 from PIL import Image
@@ -11,11 +12,14 @@ from scipy.stats import percentileofscore
 from stylescape.report import mosaic
 from stylescape.report.explorer import items, neighbours, terrain
 from stylescape.report.explorer.site import write_explorer
+from stylescape.tables.catalogue import build_catalogue
 
 
 def test_the_folder_holds_no_local_path_no_exif_and_nothing_unasked(content, tmp_path):
     links = np.resize(["file:///Secret/a.tif", "C:\\Secret", "\\\\Secret\\a", "/home/Secret"], 60)
-    private = content.items.assign(lender="Lady Secret", link=links)
+    table = pd.DataFrame({"file": content.items["path"], "link": links})
+    published = build_catalogue(content.items["path"], table).items["link"]
+    private = content.items.assign(lender="Lady Secret", link=published)
     write_explorer(tmp_path, replace(content, items=private))
     for path in tmp_path.rglob("*.*"):
         assert not re.search(f"{re.escape(tmp_path.name)}|Secret|Exif".encode(), path.read_bytes())

@@ -4,9 +4,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from stylescape.core.matrices import unit_length
 from stylescape.som.grid import Grid
 from stylescape.som.online import online_rule
-from stylescape.som.rows import Rows, unit_length
+from stylescape.som.rows import Rows
 from stylescape.som.training import Schedule
 
 IN_ORDER = SimpleNamespace(choice=lambda count, *_, **__: np.arange(count))

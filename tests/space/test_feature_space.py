@@ -96,7 +96,7 @@ def test_an_empty_cell_goes_to_the_centre():
 def test_infinity_is_refused_by_row_and_column():
     table = noise(colour=3)
     table.iloc[4, 1] = -np.inf
-    with pytest.raises(InputError, match="Row 4, column colour_1"):
+    with pytest.raises(InputError, match="row 4, column 'colour_1'"):
         placed(table)
 
 

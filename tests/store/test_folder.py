@@ -50,7 +50,7 @@ def test_a_copied_folder_is_still_ours(tmp_path):
         assert not folder.is_current("other")
 
 
-@pytest.mark.parametrize("step", range(7))
+@pytest.mark.parametrize("step", range(9))
 def test_a_swap_cut_short_at_any_step_loses_nothing(tmp_path, monkeypatch, step):
     write(tmp_path, {"a.csv": b"1", "b.csv": b"1", "page/x": b"1"})
     (tmp_path / "page/CNAME").write_bytes(b"mine")
@@ -66,7 +66,6 @@ def test_a_swap_cut_short_at_any_step_loses_nothing(tmp_path, monkeypatch, step)
         return moved
 
     with monkeypatch.context() as patch:
-        patch.setattr(Path, "rename", dying(Path.rename))
         patch.setattr(Path, "replace", dying(Path.replace))
         with pytest.raises(KeyboardInterrupt):
             write(tmp_path, {"a.csv": b"2", "page/x": b"2"})
@@ -75,3 +74,28 @@ def test_a_swap_cut_short_at_any_step_loses_nothing(tmp_path, monkeypatch, step)
     assert (after["a.csv"], after["page/x"], after["page/CNAME"]) == (b"3", b"3", b"mine")
     assert b"annotated" in after.values()
     assert "b.csv" not in after
+
+
+def test_a_users_folders_and_links_are_carried_over_whole(tmp_path):
+    out = tmp_path / "out"
+    write(out, {"page/x": b"1"})
+    (out / "page/.git/refs").mkdir(parents=True)
+    (out / "page/link").symlink_to(tmp_path)
+    write(out, {"page/x": b"2"})
+    assert (out / "page/.git/refs").is_dir()
+    assert (out / "page/link").readlink() == tmp_path
+
+
+def test_a_locked_file_leaves_all_the_last_outputs(tmp_path, monkeypatch):
+    write(tmp_path, {"a.csv": b"1", "b.csv": b"1"})
+    replace = Path.replace
+
+    def locked(source, target):
+        if source == tmp_path / "b.csv":
+            raise PermissionError
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", locked)
+    with pytest.raises(InputError, match="Close it"):
+        write(tmp_path, {"a.csv": b"2", "b.csv": b"2"})
+    assert snapshot(tmp_path) == {"a.csv": b"1", "b.csv": b"1"}

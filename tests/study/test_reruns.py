@@ -19,7 +19,7 @@ def run(images, tmp_path, caplog):
         """Run, and give the number of files that were opened."""
         with caplog.at_level(logging.INFO, "stylescape"):
             stylescape.run(images, tmp_path / "out", **{"features": "hu", **options})
-        return int(re.findall(r"Measured (\d+) new", caplog.text)[-1])
+        return int(re.findall(r"Opened (\d+) of", caplog.text)[-1])
 
     return again
 
@@ -105,3 +105,9 @@ def test_mistakes_are_refused_before_any_image_is_decoded(shell, images, tmp_pat
     assert err.splitlines()[-1].startswith("Error: ")
     assert shell.decoded() == []
     assert not (tmp_path / "out").exists()
+
+
+def test_the_demo_paints_only_in_a_folder_of_its_own(images, tmp_path):
+    images.rename(tmp_path / "paintings")
+    with pytest.raises(InputError, match="paintings: already there"):
+        stylescape.run_demo(tmp_path)

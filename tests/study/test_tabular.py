@@ -1,5 +1,7 @@
 """`cluster` and `evolve` on tables."""
 
+import datetime
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -90,3 +92,43 @@ def test_rows_named_by_absolute_paths_are_published_by_name(table, tmp_path):
     page = b"".join(snapshot(tmp_path / "explorer").values())
     assert b"0007.jpg" in page
     assert b"someone" not in page
+
+
+def test_methods_tell_what_was_done_and_list_only_what_they_cite(table, tmp_path):
+    options = {"average": "published", "seed": 7, "where": "year>1610"}
+    found = stylescape.evolution(table, "school", tmp_path / "a", **options)
+    methods = (tmp_path / "a/methods.txt").read_text(encoding="utf-8")
+    accuracy = f"{found.validation.accuracy:.1%}"
+    for words in ("rows (those with year>1610)", accuracy, "up to its end", "was 7", "P08010"):
+        assert words in methods
+    assert "Kohonen" not in methods
+    for method, cited in (("merge", False), ("chapter", True)):
+        stylescape.cluster(table, tmp_path / "b", method=method)
+        assert ("Vincent" in (tmp_path / "b/methods.txt").read_text(encoding="utf-8")) == cited
+
+
+def test_spellings_of_one_name_are_one_group_and_the_run_says_so(table):
+    names = ["Joan Miró", "Joan Miró", "JOAN MIRO", "Miró, Joan", "Hals", "Hals?"]
+    found = stylescape.evolution(table.assign(artist=names * 30), "artist")
+    assert found.states["works"].to_dict() == {"Joan Miró": 120, "Hals": 30, "Hals?": 30}
+    assert 'Read "JOAN MIRO" as "Joan Miró", "Miró, Joan" as "Joan Miró".' in found.notes
+    assert 'Kept as separate groups: "Hals" and "Hals?".' in found.notes
+    by_surname = table.assign(artist=["Pablo Picasso", "Frans Hals"] * 90)
+    assert len(stylescape.cluster(by_surname, where="artist=picasso")) == 90
+
+
+def test_a_workbooks_other_sheet_is_offered_and_read(table, tmp_path):
+    table["made"] = [datetime.date(1904, 7, 7), *[1650] * 179]
+    with pd.ExcelWriter(book := tmp_path / "two.xlsx") as writer:
+        pd.DataFrame({"item": ["a", "b"], "cost": [1, 2]}).to_excel(writer, sheet_name="Budget")
+        table.to_excel(writer, sheet_name="Works", index=False)
+    with pytest.raises(InputError, match="--sheet takes Works"):
+        stylescape.evolution(book, "school")
+    found = stylescape.evolution(book, "school", sheet="works", date="made")
+    assert any("1904-07-07 may be the year 1650" in note for note in found.notes)
+
+
+def test_a_tsv_may_hold_quotation_marks_as_text(table, tmp_path):
+    lines = [f'"The Scream" {n}\t{x}\t{y}' for n, (x, y) in enumerate(table[["x", "y"]].to_numpy())]
+    (tmp_path / "t.tsv").write_text("\n".join(["title\tx\ty", *lines]))
+    assert stylescape.cluster(tmp_path / "t.tsv")["title"][3] == '"The Scream" 3'

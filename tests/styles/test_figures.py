@@ -6,10 +6,8 @@ import pandas as pd
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-from stylescape.core.options import Measuring, Tracing
 from stylescape.report.figures.history import evolution_figures
 from stylescape.report.figures.look import save_figure
-from stylescape.report.methods import methods_paragraph
 from stylescape.styles.trace import trace
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -65,26 +63,3 @@ def test_only_figures_with_something_to_show_are_drawn(collection, works, expect
     figures = drawn(features, groups, order=groups.unique())
     assert set(figures) == {"space", "histograms"} | expected
     save_figure(figures["space"], tmp_path / "space")
-
-
-def test_methods_tell_what_was_done_and_list_only_what_they_cite(collection, styles):
-    features, groups = collection(styles(4, 5, 2), works=6)
-    settings = Tracing(average="published", seed=7)
-    study = trace(features, groups, order=groups.unique(), settings=settings)
-    common = {"items": 24, "columns": 5, "som": None, "atlas": None, "tracing": settings}
-    table = methods_paragraph(measuring=None, sets=(), evolution=study, **common)
-    for words in (
-        "24 rows",
-        f"{study.validation.accuracy:.1%}",
-        "up to its end",
-        "seed 7",
-        "P08010",
-    ):
-        assert words in table
-    assert "Haralick" not in table
-    measuring = Measuring(segmentation="felzenszwalb", model="/home/me/dinov2-small")
-    images = methods_paragraph(
-        measuring=measuring, sets=("thesis", "neural"), evolution=None, **common
-    )
-    assert "Felzenszwalb, P. F." in images and "Oquab, M." in images
-    assert "Achanta" not in images and "/home/me" not in images

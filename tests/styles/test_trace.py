@@ -212,7 +212,7 @@ def test_bad_input_is_refused_with_its_cause(collection, styles):
     with pytest.raises(InputError, match='"g7", which is no group'):
         trace(features, groups, order=["g0", "g7"])
     features.loc[4, "x1"] = np.inf
-    with pytest.raises(InputError, match='Row 4, column "x1"'):
+    with pytest.raises(InputError, match="row 4, column 'x1'"):
         trace(features, groups)
 
 

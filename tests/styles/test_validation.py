@@ -71,5 +71,5 @@ def test_refuses_what_cannot_be_validated(collection):
     with pytest.raises(InputError, match="two groups"):
         validate(features, groups)
     features.iloc[2, 1] = np.inf
-    with pytest.raises(InputError, match="Row 2, column 1"):
+    with pytest.raises(InputError, match="row 2, column 'x1'"):
         validate(features, groups)

@@ -9,6 +9,7 @@ from stylescape.tables.dates import parse_years
 YEARS = {
     1650: "1650|c. 1650|ca.1650|c1650|circa 1650|[1650?]|1650.0|1,650|before 1650|1650年|1600s"
     "|17th century|17th-century|17th c.|mid-17th century|século XVII|XVIIe siècle|17. Jahrhundert"
+    "|C17|AH 1060 (1650)"
     "|seventeenth century|1650, reworked 1700|17th century, altered 1950|17世紀|AD 1650|1650 CE",
     1946: "(1946)|1946 (printed 1970)|No. 5, 1946|1946?",
     1619: "1618/20|1618-1620|1618 – 1620|c. 1618–c. 1620|1618 to 1620|between 1618 and 1620",

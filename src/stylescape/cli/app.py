@@ -109,7 +109,12 @@ def place(
     from stylescape.study.queries import Queries
 
     queries = Queries(study)
-    print_records(queries.place(*queries.measure(images)))
+    records = queries.place(*queries.measure(images))
+    print_records(records)
+    if any(record["group"] for record in records):
+        log.info(
+            "The confidence supposes that an image is by one of the groups; it may be by none."
+        )
 
 
 @app.command()

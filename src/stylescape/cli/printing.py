@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from stylescape.core.files import as_path
 from stylescape.report.overview import overview, publication
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -37,7 +38,7 @@ def show_log() -> None:
 
 def print_outcome(out: Path) -> None:
     """Sum up an output folder."""
-    summary = json.loads((out / "summary.json").read_bytes())
+    summary = json.loads((as_path(out) / "summary.json").read_bytes())
     for line in (*overview(summary), publication(summary), f"Open {out / 'explorer/index.html'}"):
         print(harmless(line))
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.matrices import row_slices
 
 BLOCK_CELLS = 1 << 18  # a block of scores stays in the processor's cache
 
@@ -35,9 +36,8 @@ class Index:
         self.scale = float(reach or np.abs(self._centre).max() or 1)
         # With a last column of -|row|²/2, and of 1 in the queries, one product gives the scores.
         self._table = np.empty((len(rows), rows.shape[1] + 1), np.float32)
-        step = BLOCK_CELLS // rows.shape[1] + 1
-        for start in range(0, len(rows), step):
-            self._table[start : start + step, :-1] = self._shifted(rows[start : start + step])
+        for part in row_slices(len(rows), rows.shape[1], BLOCK_CELLS):
+            self._table[part, :-1] = self._shifted(rows[part])
         self._table[:, -1] = np.vecdot(self._table[:, :-1], self._table[:, :-1]) / -2
         self._longest = np.sqrt(-2 * self._table[:, -1].min())
 

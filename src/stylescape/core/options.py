@@ -61,6 +61,13 @@ class Cataloguing:
 
 
 @dataclass(frozen=True)
+class Reading:
+    """How a table is read."""
+
+    sheet: str | None = option(None, "A workbook's sheet. By default, the first table.", "NAME")
+
+
+@dataclass(frozen=True)
 class Grouping:
     """How works form groups, and groups a history."""
 
@@ -105,7 +112,10 @@ class Clustering:
     """How the map is cut into clusters."""
 
     clusters: int | None = option(None, "How many. By default, found from the data.", "N", least=1)
-    method: Literal["merge", "chapter"] = option("merge", "Merge basins, or keep every one.")
+    method: Literal["merge", "chapter"] = option(
+        "merge", "Merge basins, or keep every one of the U-matrix."
+    )
+    smoothing: float = option(2.0, "For chapter: the Gaussian's deviation, in cells.", "X", least=0)
     sample: int = option(5, "How many of each cluster go into samples.csv.", "N", least=1)
     seed: int = option(*_SEED, least=0, most=2**32 - 1)
 
@@ -122,7 +132,7 @@ class Weighting:
 class Scaling:
     """How images' features are scaled for the map."""
 
-    scaling: Literal["robust", "zscore"] = option("robust", "zscore is the chapter's scaling.")
+    scaling: Literal["robust", "zscore"] = option("robust", "zscore only standardises.")
 
 
 @dataclass(frozen=True)
@@ -159,8 +169,8 @@ class Picturing:
 # The settings that each command takes.
 EXTRACT = (Measuring, Finding, Working)
 RUN = (
-    *(Cataloguing, Grouping, *EXTRACT, Selecting, Scaling),
+    *(Cataloguing, Reading, Grouping, *EXTRACT, Selecting, Scaling),
     *(Clustering, Training, Tracing, Publishing, Picturing),
 )
-CLUSTER = (Selecting, Weighting, Clustering, Training, Publishing)
-EVOLVE = (Grouping, Selecting, Tracing, Publishing)
+CLUSTER = (Reading, Selecting, Weighting, Clustering, Training, Publishing)
+EVOLVE = (Grouping, Reading, Selecting, Tracing, Publishing)

@@ -45,7 +45,7 @@ class Family:
     name: str
     columns: Sequence[Column]
     measure: Callable[[Planes], ArrayLike]  # finite values, one a column
-    version: int = 1  # raised whenever the values change, so that stores measure again
+    version: int | str = 1  # changed whenever the values do, so that stores measure again
     settings: tuple[str, ...] = ()  # the fields of Measuring that the values depend on
     # Where given, `measure` only prepares an image, and this makes rows of a batch of those.
     finish: Callable[[list[Any]], FloatArray] | None = None

@@ -9,6 +9,7 @@ from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import cv2
 import numpy as np
@@ -16,6 +17,7 @@ import numpy as np
 from stylescape.core.arrays import ByteArray, FloatArray
 from stylescape.core.column import Column
 from stylescape.core.errors import InputError
+from stylescape.core.files import as_path, digest_of
 from stylescape.core.options import Measuring
 from stylescape.features.family import Family, Planes
 from stylescape.features.style.canvas import canvas
@@ -52,7 +54,9 @@ def families(settings: Measuring) -> list[Family]:
         for i in range(config["hidden_size"])
     ]
     prepare, finish = partial(_prepare, config["patch_size"]), partial(_embed, folder, layers)
-    return [Family("neural", columns, prepare, settings=("model",), finish=finish)]
+    # By content, since a folder's weights may be trained further, and a name's be replaced.
+    weights = b"".join(map(digest_of, sorted(folder.glob("*.safetensors"))))
+    return [Family("neural", columns, prepare, f"1.{crc32(weights):08x}", finish=finish)]
 
 
 @cache
@@ -60,7 +64,7 @@ def _folder(model: str) -> Path:
     """Find a model's files; the network is used only for a name that is not cached yet."""
     from huggingface_hub import snapshot_download
 
-    if _holds_model(folder := Path(model).expanduser()):
+    if _holds_model(folder := as_path(model)):
         return folder.resolve()
     failure = None
     for offline in () if folder.exists() else (True, False):

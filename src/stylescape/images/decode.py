@@ -57,6 +57,10 @@ class UnreadableImage(Exception):
     """A file that will never decode. The message gives the cause in plain words."""
 
 
+class MissingDecoder(UnreadableImage):
+    """A file that would decode if a library were installed."""
+
+
 @dataclass(frozen=True)
 class Picture:
     """A whole image, upright and in sRGB. A large one is reduced; a small one never enlarged."""
@@ -82,7 +86,7 @@ def decode(source: io.BufferedIOBase | IO[bytes]) -> Picture:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module=r"PIL\.")
             return _picture(*_load(cast(IO[bytes], source), head))
-    except (MemoryError, UnreadableImage):
+    except (ImportError, MemoryError, UnreadableImage):
         raise
     except Exception as error:  # decoders raise every kind of error on a damaged file
         # A damaged offset makes `seek` fail with EINVAL; any other number is the disk's.
@@ -97,7 +101,7 @@ def _formats(head: bytes) -> tuple[str, ...]:
     try:
         import pillow_heif
     except ImportError:
-        raise UnreadableImage(
+        raise MissingDecoder(
             'HEIC needs the extra "heic": run pip install ".[heic]" in your clone of stylescape'
         ) from None
     pillow_heif.register_heif_opener()

@@ -10,11 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from stylescape.core.errors import InputError
+from stylescape.core.files import IMAGE_SUFFIXES
 from stylescape.core.outputs import MANIFEST_NAME, PICTURE_FOLDERS
 
-_READABLE = re.compile(
-    r"jpe?g|jpe|jfif|mpo|a?png|tiff?|webp|avif|hei[cf]|hif|gif|bmp|jp2|j2k|jp[fx]|p[bgpn]m|psd|tga"
-)
+_READABLE = re.compile(IMAGE_SUFFIXES)
 _RAW = re.compile(r"3fr|arw|cr[23w]|dng|fff|iiq|nef|nrw|orf|pef|raf|raw|rw2|srw|x3f")
 _UNREADABLE = re.compile(r"eps|exr|ico|jxl|pcx|psb|svg|xcf")
 _LITTER_FOLDERS = {"__MACOSX", "@eaDir", "#recycle", "$RECYCLE.BIN", "System Volume Information"}

@@ -4,6 +4,8 @@ import cv2
 
 from stylescape.core.arrays import ByteArray
 
+THUMBNAIL_SIDE = 128
+
 _QUALITY = 82
 
 

@@ -41,7 +41,10 @@ def shrunk(
     header : the file as Pillow opened it; None for a TIFF that it cannot, such as 16-bit Lab
     reduction : the side of those squares, from the stored width and height
     """
-    import pyvips
+    try:
+        import pyvips
+    except OSError as error:  # its library is missing, which is no fault of the file's
+        raise ImportError(error) from error
 
     pyvips.cache_set_max(0)
     pyvips.concurrency_set(1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from stylescape.core.arrays import FloatArray
+from stylescape.core.arrays import BoolArray, FloatArray
 from stylescape.core.column import Column
 from stylescape.som.atlas import Atlas
 from stylescape.styles.evolution import Evolution
@@ -34,3 +34,4 @@ class Content:
     atlas: Atlas | None  # None for `evolve`
     evolution: Evolution | None  # None without groups
     pictures: Pictures | None  # None for a table
+    blank: BoolArray | None = None  # images of one flat colour, which are nobody's neighbour

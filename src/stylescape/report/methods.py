@@ -1,10 +1,13 @@
 """A paragraph that says what a run did, with its references, for the methods of a paper."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from dataclasses import fields
 from typing import Any
 
-from stylescape.core.options import Measuring, Tracing
+from stylescape.core.options import Measuring, Tracing, Training
 from stylescape.core.version import __version__
+from stylescape.core.words import counted
+from stylescape.report.content import Content
 from stylescape.som.atlas import Atlas
 from stylescape.styles.evolution import Evolution
 
@@ -36,40 +39,39 @@ REFERENCES = {
 }
 
 
-def methods_paragraph(
-    *,
-    measuring: Measuring | None,
-    sets: Sequence[str],
-    items: int,
-    columns: int,
-    som: Mapping[str, Any] | None,
-    atlas: Atlas | None,
-    evolution: Evolution | None,
-    tracing: Tracing,
-) -> str:
-    """Describe a run, then list the works cited. ``measuring`` is None for a user's table."""
-    what = "image" if measuring else "row"
+def methods_paragraph(settings: Mapping[str, Any], content: Content) -> str:
+    """Describe a run from its settings, by name, and its results; then list the works cited."""
+    evolution, items = content.evolution, len(content.items)
+    subset = f" (those with {' and '.join(settings['where'])})" if settings["where"] else ""
     sentences = [
-        f"We analysed {_counted(items, what)} with stylescape {__version__}, "
-        f"using {_counted(columns, 'feature')}."
+        f"We analysed {counted(items, 'image' if content.pictures else 'row')}{subset} with "
+        f"stylescape {__version__}, using {counted(len(content.columns), 'feature')}."
     ]
-    if measuring:
-        sentences += _features(measuring, sets)
-    if atlas:
-        sentences += _map(atlas, som or {})
+    if content.pictures:
+        sentences += _features(_stage(Measuring, settings))
+    if content.pictures and any(settings[name] for name in ("families", "columns", "ignore")):
+        families = dict.fromkeys(column.family for column in content.columns)
+        sentences.append(
+            f"Of all those, we used only features of the families {', '.join(families)}."
+        )
+    if settings.get("span"):
+        sentences.append(f"Works were grouped by spans of {settings['span']} years.")
+    if content.atlas:
+        sentences += _map(content.atlas, settings)
     if evolution:
-        sentences += [*_checks(evolution), *_space(evolution, tracing), *_indices(evolution)]
-        sentences.append(f"The study of styles used the random seed {tracing.seed}.")
+        space = _space(evolution, _stage(Tracing, settings))
+        sentences += [*_checks(evolution), *space, *_indices(evolution)]
+    sentences.append(f"The random seed was {settings['seed']}.")
     paragraph = " ".join(sentences)
     cited = [entry for key, entry in REFERENCES.items() if key in paragraph]
     return "\n\n".join([paragraph, *["References"] * bool(cited), *cited])
 
 
-def _counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+def _stage(kind: Any, settings: Mapping[str, Any]) -> Any:
+    return kind(**{field.name: settings[field.name] for field in fields(kind)})
 
 
-def _features(measuring: Measuring, sets: Sequence[str]) -> Iterator[str]:
+def _features(measuring: Measuring) -> Iterator[str]:
     frame = {
         "whole": "the whole picture at 640,000 pixels",
         "thesis": "the top-left 800 × 800 pixels after scaling the short side to 800",
@@ -92,34 +94,51 @@ def _features(measuring: Measuring, sets: Sequence[str]) -> Iterator[str]:
         "neural": f"Neural features came from the pretrained network {model}{dino}.",
     }
     yield "Each image was turned upright, converted to sRGB and measured by itself."
-    yield from (described[name] for name in sets if name in described)
+    yield from (described[name] for name in measuring.features)
 
 
-def _map(atlas: Atlas, som: Mapping[str, Any]) -> Iterator[str]:
+def _map(atlas: Atlas, settings: Mapping[str, Any]) -> Iterator[str]:
+    if settings.get("scaling") == "robust":
+        yield (
+            "For the map, features were scaled by their medians and deciles, with outliers "
+            "bounded, and weighted so that correlated features of a family share one vote."
+        )
+    elif "scaling" in settings or settings["standardize"]:
+        yield "For the map, each feature was standardised."
     rest = {
-        name: value
-        for name, value in som.items()
-        if name not in ("shape", "topology", "rule") and isinstance(value, str | int | float)
+        field.name: settings[field.name]
+        for field in fields(Training)
+        if field.name not in ("shape", "topology", "rule") and settings[field.name] is not None
     }
     given = ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in rest.items())
     lattice = "hexagonal" if atlas.hexagonal else "rectangular"
     yield (
         f"A self-organising map (Kohonen 1982) of {atlas.shape[0]} × {atlas.shape[1]} units on a "
-        f"{lattice} grid was trained by the {som.get('rule', 'batch')} rule"
+        f"{lattice} grid was trained by the {settings['rule']} rule"
         f"{f' ({given})' if given else ''}; its quantisation error was "
         f"{atlas.quantization_error:.3g} and its topographic error {atlas.topographic_error:.1%}."
     )
     chosen, supported = (len(atlas.levels[at].clusters) for at in (atlas.chosen, atlas.supported))
+    if settings["method"] == "chapter":
+        how = "A watershed (Vincent and Soille 1991) of the smoothed U-matrix gave"
+    else:
+        how = (
+            "Basins of the nearest-neighbour density were merged unless a significant valley "
+            "parted them, and each unit took the cluster of most of its items. That gave"
+        )
     yield (
-        "The map was divided by a watershed (Vincent and Soille 1991) into a tree of regions, in "
-        f"which the density of the data supports {_counted(supported, 'cluster')}"
-        + ("." if chosen == supported else f"; we report the level with {chosen:,}.")
+        f"{how} {counted(supported, 'cluster')}"
+        + (
+            "."
+            if chosen == supported
+            else f"; we report {chosen:,}, joined or divided from those by Ward's rule."
+        )
     )
 
 
 def _checks(evolution: Evolution) -> Iterator[str]:
     works, groups = evolution.states["works"].sum(), len(evolution.states)
-    yield f"Styles were compared over {_counted(works, 'work')} in {_counted(groups, 'group')}."
+    yield f"Styles were compared over {counted(works, 'work')} in {counted(groups, 'group')}."
     if validation := evolution.validation:
         yield (
             "Groups were classified by linear discriminant analysis of rank-based normal scores, "
@@ -139,12 +158,12 @@ def _space(evolution: Evolution, tracing: Tracing) -> Iterator[str]:
     count, names = evolution.dimensions, evolution.coordinates.columns
     if evolution.space == "lda":
         space = (
-            f"{_counted(count, 'discriminant axis', 'discriminant axes')} "
+            f"{counted(count, 'discriminant axis', 'discriminant axes')} "
             f"({evolution.surviving} held up on held-out works), each work by a cross-validation "
             "fit that excluded it"
         )
     elif evolution.space == "pca":
-        space = _counted(count, "principal component")
+        space = counted(count, "principal component")
         if evolution.surviving == 0:
             space += ", as no discriminant axis held up on held-out works"
     elif evolution.space == "pair":
@@ -152,7 +171,7 @@ def _space(evolution: Evolution, tracing: Tracing) -> Iterator[str]:
         if not tracing.pair:
             space += ", the pair with the greatest ratio of between-group to within-group scatter"
     else:
-        space = _counted(count, "feature")
+        space = counted(count, "feature")
     yield f"Works were placed on {space}."
     scaled = "standardised " * tracing.standardize
     yield f"A group's prototype is the mean of its works' {scaled}coordinates."
@@ -172,5 +191,9 @@ def _indices(evolution: Evolution) -> Iterator[str]:
             "Their 95% intervals come from a wild bootstrap over works within groups, with the "
             "axes held fixed, inverted so that a distance's interval can reach zero."
         )
-    if len(evolution.shuffled_orders):
-        yield "Each index's median was compared with its medians under random orders of the groups."
+    if len(tests := evolution.shuffled_orders["p"]):
+        found = ", ".join(f"{name.replace('_', '-')} p = {p:.3f}" for name, p in tests.items())
+        yield (
+            "Each index's median was compared with its medians under random orders of the groups "
+            f"({found})."
+        )

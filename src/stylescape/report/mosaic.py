@@ -7,6 +7,7 @@ import numpy as np
 from PIL import ImageColor
 
 from stylescape.core.arrays import ByteArray, IntArray
+from stylescape.images.previews import THUMBNAIL_SIDE
 from stylescape.report.content import Pictures
 from stylescape.report.explorer import terrain
 from stylescape.report.explorer.pictures import fitted
@@ -15,9 +16,8 @@ from stylescape.som.atlas import Atlas
 USUAL_SIDE = 3600  # 30 cm at 300 dots an inch
 LONGEST_SIDE = 7200
 LARGEST_CELL = 400
-THUMBNAIL_SIDE = 128
 PICTURE_SHARE = 0.88
-TINT = 0.2
+TINT = 0.32
 INK = (36, 40, 44)
 
 

@@ -5,30 +5,44 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
+from stylescape.core.words import counted
+
 
 def overview(summary: dict[str, Any]) -> list[str]:
     """Put a summary into sentences."""
     counts = summary["counts"]
     noun = "images" if "images" in counts else "rows"
     lines = [f"{counts[noun]:,} {noun}, {counts['features']:,} features."]
+    if copies := counts.get("copies"):
+        lines.append(f"Copies of another image: {copies:,}, listed in duplicates.csv.")
+    if flagged := {name: counts[name] for name in ("monochrome", "blank") if counts.get(name)}:
+        found = ", ".join(f"{count:,} {name}" for name, count in flagged.items())
+        lines.append(f"Flagged in images.csv: {found}.")
     if som := summary["map"]:
         others = [str(count) for count in som["levels"] if count != som["clusters"]]
-        line = f"Map of {som['shape'][0]}×{som['shape'][1]}. Clusters: {som['clusters']}"
-        if som["supported_clusters"] != som["clusters"]:
-            line += f", of which the data alone sets {som['supported_clusters']} apart"
-        lines.append(line + (f". Other levels: {', '.join(others)}." if others else "."))
+        line = (
+            f"A map of {som['shape'][0]}×{som['shape'][1]}, {counted(som['clusters'], 'cluster')}"
+        )
+        lines.append(line + (f" (other levels: {', '.join(others)})." if others else "."))
+        if (supported := som["supported_clusters"]) < som["clusters"]:
+            gaps = f"clear gaps for {supported} clusters" if supported > 1 else "no clear gaps"
+            lines.append(f"The data shows {gaps}; finer clusters shade into each other.")
     if validation := summary.get("validation"):
         line = (
-            f"{summary['evolution']['groups']:,} groups, named correctly for "
+            f"{validation['groups']:,} groups tested, named correctly for "
             f"{validation['accuracy']:.0%} ± {validation['spread']:.0%} of held-out works; "
             f"chance gives {validation['chance']:.0%}"
         )
         if confound := summary["confound"]:
             line += f", and pixel size and file size alone {confound['accuracy']:.0%}"
         lines.append(line + ".")
-    if pair := summary.get("evolution", {}).get("best_pair"):
-        alpha = "undefined" if pair["alpha"] is None else f"{pair['alpha']:.1f}"
-        lines.append(f"Best pair: {pair['a']} and {pair['b']}, α {alpha}.")
+    evolution = summary.get("evolution", {})
+    if (pair := evolution.get("best_pair")) and validation and validation["found"]:
+        alpha = "" if pair["alpha"] is None else f" (α {pair['alpha']:.1f})"
+        lines.append(f"The two features that part them best: {pair['a']}, {pair['b']}{alpha}.")
+    if tests := evolution.get("shuffled_orders"):
+        found = ", ".join(f"{test['index'].replace('_', '-')} {test['p']:.2f}" for test in tests)
+        lines.append(f"Against random orders of the groups, p is: {found}.")
     return lines
 
 

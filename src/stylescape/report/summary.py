@@ -50,4 +50,5 @@ def style_summary(evolution: Evolution) -> dict[str, Any]:
 def _validation(validation: Validation | None) -> dict[str, Any] | None:
     if validation is None:
         return None
-    return {name: value for name, value in vars(validation).items() if name != "confusion"}
+    figures = {name: value for name, value in vars(validation).items() if name != "confusion"}
+    return {"groups": len(validation.confusion), **figures}

@@ -8,6 +8,7 @@ from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
 from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.matrices import members_by_label
 from stylescape.som.borders import membership, tidied
 from stylescape.som.cloud import Cloud, measure_cloud, untied
 from stylescape.som.pursuit import divide
@@ -63,8 +64,7 @@ def _merge(cloud: Cloud, ties: csr_array) -> list[IntArray]:
     members = membership(basins)
     between = (members.T @ ties @ members).tocoo()
     volume = between.sum(axis=1).tolist()
-    order = np.argsort(basins, kind="stable")
-    groups = dict(enumerate(np.split(order, np.cumsum(np.bincount(basins))[:-1])))
+    groups = dict(enumerate(members_by_label(basins)))
     borders: dict[int, dict[int, float]] = {basin: {} for basin in groups}
     queue: list[tuple[float, int, int]] = []
 

@@ -8,9 +8,10 @@ import numpy as np
 
 from stylescape.core.arrays import FloatArray
 from stylescape.core.errors import InputError
+from stylescape.core.matrices import unit_length
 from stylescape.som import settings
 from stylescape.som.grid import Grid
-from stylescape.som.rows import Rows, unit_length
+from stylescape.som.rows import Rows
 from stylescape.som.start import LARGEST_DEFAULT, Outline, outline
 from stylescape.som.training import Memory, Rule, Schedule, batch_rule, train
 

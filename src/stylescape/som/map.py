@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from stylescape.core.arrays import Arrays, FloatArray, IntArray
 from stylescape.core.errors import InputError
+from stylescape.core.files import as_path, replacing_file
 from stylescape.som.fitting import check_settings, fit_map, update_map
 from stylescape.som.grid import Grid
 from stylescape.som.rows import Matches, Rows, repeatable
@@ -214,16 +215,14 @@ class SelfOrganizingMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
     def save(self, path: str | Path) -> None:
         """Write the map to a NumPy ``.npz`` file, under exactly this name."""
         arrays = self.to_arrays()
-        draft = Path(f"{path}.part")
-        with draft.open("wb") as file:
+        with replacing_file(as_path(path)) as draft, draft.open("wb") as file:
             np.savez(file, allow_pickle=False, **arrays)
-        draft.replace(path)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """Read a map that :meth:`save` wrote. Nothing in the file is run."""
         try:
-            with Path(path).open("rb") as file:
+            with as_path(path).open("rb") as file:
                 return cls.from_arrays(dict(np.load(file, allow_pickle=False)))
         except InputError as error:
             raise InputError(f"{path}: {error}") from None

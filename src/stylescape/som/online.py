@@ -7,8 +7,9 @@ import numpy as np
 
 from stylescape.core.arrays import FloatArray
 from stylescape.core.kernels import kernel
+from stylescape.core.matrices import unit_length
 from stylescape.som.grid import Grid
-from stylescape.som.rows import Rows, unit_length
+from stylescape.som.rows import Rows
 from stylescape.som.training import Epoch, Schedule
 
 STEPS = 4096  # taken by one call of the kernel

@@ -7,6 +7,7 @@ from scipy.spatial.distance import cdist
 
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.column import Column
+from stylescape.core.matrices import sums_by_label
 from stylescape.som.atlas import Cluster, Level, Trait
 from stylescape.som.rows import Rows
 
@@ -41,7 +42,7 @@ def portray(
     for cut, mean, remote in zip(cuts, means, remoteness, strict=True):
         labels = cut[units]
         members = np.split(np.lexsort((remote, labels)), np.cumsum(np.bincount(labels))[:-1])
-        traits = [_traits(effects, columns) for effects in mean / spread]
+        traits = [traits_of(effects, columns) for effects in mean / spread]
         clusters = map(Cluster, _names(traits, columns), members, traits)
         apart = cdist(mean, mean) * scale
         levels.append(Level(cut, list(clusters), apart**2 / 2 if rows.cosine else apart))
@@ -49,9 +50,7 @@ def portray(
 
 
 def _pool(values: FloatArray, labels: IntArray) -> FloatArray:
-    pooled = np.zeros((labels.max() + 1, values.shape[1]))
-    np.add.at(pooled, labels, values)
-    return pooled
+    return sums_by_label(values, labels, labels.max() + 1)
 
 
 def _merit(effect: float, column: Column) -> float:
@@ -59,7 +58,7 @@ def _merit(effect: float, column: Column) -> float:
     return abs(effect) * (PLAIN_BONUS if plain else 1)
 
 
-def _traits(effects: FloatArray, columns: Sequence[Column]) -> list[Trait]:
+def traits_of(effects: FloatArray, columns: Sequence[Column]) -> list[Trait]:
     """Choose strong features, plain ones first, and no more than two of one family."""
     strong = np.flatnonzero(np.abs(effects) >= WEAKEST).tolist()
     traits: list[Trait] = []
@@ -91,6 +90,6 @@ def _names(portraits: list[list[Trait]], columns: Sequence[Column]) -> list[str]
         ]
         options = options or [(trait.words,) for trait in ranked] or [("near the average",)]
         free = [option for option in options if frozenset(option) not in taken]
-        names.append(", ".join(free[0]) if free else f"{', '.join(options[0])} ({number})")
+        names.append(", ".join(free[0]) if free else f"{', '.join(options[0])} (cluster {number})")
         taken.update(map(frozenset, free[:1]))
     return names

@@ -11,6 +11,7 @@ from scipy.sparse import csc_array
 from threadpoolctl import ThreadpoolController
 
 from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.matrices import row_slices, unit_length
 from stylescape.core.nearest import Index
 from stylescape.som.grid import Grid
 
@@ -34,13 +35,6 @@ def repeatable() -> Iterator[Mapper]:
     threads = max((library["num_threads"] for library in _blas().info()), default=1)
     with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
         yield pool.map if threads > 1 else map
-
-
-def unit_length(values: FloatArray) -> FloatArray:
-    """Scale each row to length 1. A row of zeros stays as it is."""
-    largest = np.fmax.reduce(np.abs(values), axis=1, keepdims=True).astype(np.float64)
-    values = values / np.where(largest > 0, largest, 1)
-    return values / np.maximum(np.sqrt(np.nansum(values**2, axis=1, keepdims=True)), 1)
 
 
 @dataclass(frozen=True)
@@ -107,9 +101,7 @@ class Rows:
 
     def chunks(self) -> Iterator[tuple[slice, FloatArray]]:
         """Go through the rows in pieces of bounded size, in float64."""
-        step = CHUNK_CELLS // self.values.shape[1] + 1
-        for start in range(0, len(self), step):
-            part = slice(start, start + step)
+        for part in row_slices(len(self), self.values.shape[1], CHUNK_CELLS):
             yield part, self.read(part).astype(np.float64)
 
     def totals(self, groups: IntArray, count: int) -> tuple[FloatArray, FloatArray]:

@@ -9,6 +9,7 @@ from sklearn.utils.validation import validate_data
 
 from stylescape.core.arrays import FloatArray
 from stylescape.core.errors import InputError
+from stylescape.core.matrices import refuse_infinity
 
 MOST_UNITS = 100_000
 LONGEST_SIDE = 2_000
@@ -18,14 +19,7 @@ def checked_table(estimator: Any, X: Any, *, reset: bool) -> FloatArray:
     """Give a table as floats, uncopied if it can be. Empty cells pass; infinity does not."""
     floats = [np.float64, np.float32]
     values = validate_data(estimator, X, reset=reset, dtype=floats, ensure_all_finite=False)
-    if np.isinf([np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)]).any():
-        row, column = np.unravel_index(np.isinf(values).argmax(), values.shape)
-        name = repr(str(X.columns[column])) if hasattr(X, "columns") else column
-        raise InputError(
-            f"Infinity in row {row}, column {name} (counting from 0). "
-            "Give a number there, or NaN for an empty cell."
-        )
-    return values
+    return refuse_infinity(values, X)
 
 
 def checked_mass(sample_weight: Any, count: int) -> FloatArray:

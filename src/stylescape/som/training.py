@@ -7,8 +7,9 @@ from itertools import count
 import numpy as np
 
 from stylescape.core.arrays import FloatArray
+from stylescape.core.matrices import unit_length
 from stylescape.som.grid import Grid
-from stylescape.som.rows import Rows, unit_length
+from stylescape.som.rows import Rows
 
 ROWS_PER_PATCH = 12  # in an epoch's sample, for each sigma² of the grid
 FEWEST_ROWS = 1000

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from stylescape.core.arrays import ByteArray, FloatArray, IntArray
+from stylescape.core.matrices import first_linked
 
 GRID = 16  # a fingerprint is GRID² grey levels, then the colours of the four quarters
 CELLS = GRID * GRID
@@ -54,23 +55,13 @@ def near_duplicates(fingerprints: ByteArray) -> tuple[IntArray, FloatArray]:
             pairs = pairs[:, first[pairs[0]] != first[pairs[1]]]
             pairs = pairs[:, _distances(fingerprints, *pairs) <= LIMIT]
             np.minimum.at(partner, pairs[1], pairs[0])
-            first = _joined(first, pairs)
+            first = first_linked(first, pairs) if pairs.size else first
     # Along a chain of small differences, such as frames of a film, the first may be no match.
     later = np.flatnonzero(first != everyone)
     matches_first = _distances(fingerprints, first[later], later) <= LIMIT
     earlier = np.where(matches_first, first[later], partner[later])
     pairs = np.column_stack([earlier, later])[earlier != later]
     return pairs, _distances(fingerprints, *pairs.T)
-
-
-def _joined(first: IntArray, pairs: IntArray) -> IntArray:
-    """Merge the sets of each pair; a set is known by its first image."""
-    while (first[pairs[0]] != first[pairs[1]]).any():
-        earlier, later = np.sort(first[pairs], axis=0)
-        np.minimum.at(first, later, earlier)
-        while (first[first] != first).any():
-            first = first[first]
-    return first
 
 
 def _detail(fingerprints: ByteArray) -> FloatArray:

@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from stylescape.core.arrays import FloatArray
 from stylescape.core.errors import InputError
+from stylescape.core.matrices import refuse_infinity
 from stylescape.space.fitting import fit_space, fit_zscores
 
 
@@ -54,11 +55,7 @@ class FeatureSpace(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         values: FloatArray = validate_data(
             self, X, reset=reset, dtype=[np.float64, np.float32], ensure_all_finite=False
         )
-        if np.fmax.reduce(values, None) == np.inf or np.fmin.reduce(values, None) == -np.inf:
-            row, column = np.argwhere(np.isinf(values))[0]
-            name = getattr(self, "feature_names_in_", range(values.shape[1]))[column]
-            raise InputError(f"Row {row}, column {name} is infinite. Mend or empty that cell.")
-        return values
+        return refuse_infinity(values, X)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from stylescape.core.arrays import Arrays, FloatArray
+from stylescape.core.matrices import row_slices
 
 BLOCK_CELLS = 1 << 16
 
@@ -50,8 +51,7 @@ class SpaceModel:
 
 def row_blocks(rows: FloatArray, cells: int = BLOCK_CELLS) -> list[FloatArray]:
     """Cut a matrix into views of about so many cells."""
-    step = max(1, cells // rows.shape[1])
-    return [rows[start : start + step] for start in range(0, len(rows), step)]
+    return [rows[part] for part in row_slices(len(rows), rows.shape[1], cells)]
 
 
 def signed_log(values: FloatArray, floors: FloatArray) -> FloatArray:

@@ -133,13 +133,12 @@ class Store:
         self._run("REPLACE INTO failures VALUES (?, ?, ?)", (path, attempt, reason))
 
     def replace_results(self, results: Iterable[tuple[str, bytes | memoryview]]) -> None:
-        """Put named results in the place of the last ones, all or none."""
+        """Put named results in the place of the last ones, from the next commit on."""
         self._run("DELETE FROM results")
         for name, value in results:
             for part, start in enumerate(range(0, len(value), PART_BYTES)):
                 piece = value[start : start + PART_BYTES]
                 self._run("INSERT INTO results VALUES (?, ?, ?)", (name, part, piece))
-        self.commit()
 
     def result(self, name: str) -> bytearray:
         """Give a named result, empty if there is none."""

@@ -1,7 +1,13 @@
-"""An output folder: one run at a time, outputs replaced whole, and users' files never lost."""
+"""An output folder: one run at a time, outputs replaced whole, and users' files never lost.
+
+New outputs are written to ``new`` in a hidden work folder, and the last ones are moved to ``old``
+there. A manifest in the work folder then marks the point of no return: whenever the process stops,
+`_settle` undoes the swap if that mark is absent, and finishes it if not.
+"""
 
 import itertools
 import logging
+import os
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
@@ -10,7 +16,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from stylescape.core.errors import InputError
-from stylescape.store.manifest import Manifest, files_under, signature
+from stylescape.core.files import move
+from stylescape.core.outputs import MANIFEST_NAME
+from stylescape.store.manifest import Manifest
 
 log = logging.getLogger("stylescape")
 
@@ -23,7 +31,8 @@ def claim(path: Path, command: str, entries: Collection[str]) -> Iterator["Outpu
     """Check and lock the folder in which a command may write these files and folders."""
     try:
         path.mkdir(parents=True, exist_ok=True)
-        _manifest_of(path, command, entries)  # before the lock, so that a refusal leaves no trace
+        if not (path / LOCK_NAME).exists():  # so that a refusal leaves no trace
+            _manifest_of(path, command, entries)
         lock = FileLock(path / LOCK_NAME, blocking=False).acquire()
     except Timeout:
         raise InputError(f"{path}: another run is writing here. Wait, or stop it.") from None
@@ -32,6 +41,7 @@ def claim(path: Path, command: str, entries: Collection[str]) -> Iterator["Outpu
     except OSError as error:
         raise InputError(f"{path}: cannot be written ({error.strerror}).") from error
     with lock:
+        _settle(path)
         manifest = _manifest_of(path, command, entries)
         if not manifest.files:
             manifest.write(path)
@@ -52,8 +62,9 @@ def _manifest_of(path: Path, command: str, entries: Collection[str]) -> Manifest
 
 
 def _refuse_foreign(path: Path, manifest: Manifest, entries: Collection[str]) -> None:
-    for entry in sorted({*entries} - manifest.entries()):
-        if (path / entry).exists():
+    ours = manifest.entries()
+    for entry in sorted(entries):
+        if (path / entry).is_symlink() or (entry not in ours and (path / entry).exists()):
             raise InputError(
                 f"{path / entry}: already there, and not made by stylescape. "
                 "Move it, or choose another folder with -o."
@@ -75,77 +86,51 @@ class OutputFolder:
     @contextmanager
     def replacing(self, fingerprint: str = "") -> Iterator[Path]:
         """Give an empty folder to write in; its content then takes the last outputs' place."""
-        work = self.path / WORK_NAME
-        self._clear(work)
+        work, last = self.path / WORK_NAME, self._manifest
         (work / "new").mkdir(parents=True)
         (work / "old").mkdir()
         try:
             yield work / "new"
-            self._swap(work / "new", work / "old", fingerprint)
-        finally:
-            self._clear(work)
-
-    def _clear(self, work: Path) -> None:
-        # A swap that was cut short may have moved a folder, with a user's files in it, aside.
-        for moved in (work / "old").glob("*"):
-            if (work / "new" / moved.name).exists() and not (self.path / moved.name).exists():
-                moved.rename(self.path / moved.name)
-        with suppress(FileNotFoundError):
-            shutil.rmtree(work)
-
-    def _swap(self, new: Path, old: Path, fingerprint: str) -> None:
-        last = self._manifest
-        made = {name: [signature(new / name)] for name in files_under(new)}
-        coming = Manifest(last.command, fingerprint, made)
-        _refuse_foreign(self.path, last, coming.entries())
-        for entry in last.entries():
-            for name in files_under(self.path, entry):
-                if not last.holds(self.path, name):
-                    self._keep(name, new, aside=name in made or name in last.files)
-        names = last.files.keys() | made.keys()
-        both = {name: last.files.get(name, []) + made.get(name, []) for name in names}
-        Manifest(last.command, "", both).write(self.path)
-        arriving = {entry.name for entry in new.iterdir()}
-        for entry in sorted(last.entries() | arriving):
-            if (self.path / entry).is_dir() or entry not in arriving:
+            coming = Manifest.of(work / "new", last.command, fingerprint)
+            _refuse_foreign(self.path, last, coming.entries())
+            for entry in sorted(last.entries()):
                 with suppress(FileNotFoundError):
-                    (self.path / entry).rename(old / entry)
-            if entry in arriving:
-                _replace(new / entry, self.path / entry)
-        coming.write(self.path)
-        self._manifest = coming
-
-    def _keep(self, name: str, new: Path, *, aside: bool) -> None:
-        """Keep a file that a user added or edited; ``aside``, under another name."""
-        kept = path = Path(name)
-        if aside:
-            free = (path.with_stem(f"{path.stem}.edited-{n}") for n in itertools.count(1))
-            kept = next(p for p in free if not (self.path / p).exists() and not (new / p).exists())
-            log.warning("%s was edited, so it is kept as %s.", name, kept.as_posix())
-            _replace(self.path / path, self.path / kept)
-        if len(kept.parts) > 1:  # its folder is about to be replaced
-            (new / kept).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(self.path / kept, new / kept, follow_symlinks=False)
+                    move(self.path / entry, work / "old" / entry)
+            coming.write(work)
+            self._manifest = coming
+        finally:
+            _settle(self.path)
 
 
-def _replace(source: Path, target: Path) -> None:
-    try:
-        source.replace(target)
-    except PermissionError as error:  # Windows locks a file that a spreadsheet has open
-        raise InputError(f"{target}: cannot be replaced. Close it, and run again.") from error
+def _settle(path: Path) -> None:
+    """Undo or finish any swap of outputs, and remove the work folder."""
+    work = path / WORK_NAME
+    marked = (work / MANIFEST_NAME).exists()
+    for entry in sorted((work / ("new" if marked else "old")).glob("*")):
+        move(entry, path / entry.name)
+    if marked:
+        if (work / "old").exists():
+            last = Manifest.read(path) or Manifest("")
+            folders = {name.rpartition("/")[0] for name in last.files}
+            folders |= {parent.as_posix() for name in folders for parent in Path(name).parents}
+            _salvage(work / "old", "", path, last, folders)
+            shutil.rmtree(work / "old")
+        move(work / MANIFEST_NAME, path / MANIFEST_NAME)
+    with suppress(FileNotFoundError):
+        shutil.rmtree(work)
 
 
-@contextmanager
-def replacing_file(path: Path) -> Iterator[Path]:
-    """Give a name to write one file under; it then takes ``path``'s place, whole."""
-    draft = path.with_name(f".{path.stem}.stylescape{path.suffix}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch()
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror}).") from error
-    try:
-        yield draft
-        _replace(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)
+def _salvage(old: Path, folder: str, path: Path, last: Manifest, folders: set[str]) -> None:
+    """Move what a user added or edited from a folder of the last outputs into the new ones."""
+    for entry in list(os.scandir(old / folder)):
+        name = f"{folder}/{entry.name}".lstrip("/")
+        if name in folders and entry.is_dir(follow_symlinks=False):
+            _salvage(old, name, path, last, folders)
+        elif not last.holds(old, name):
+            kept = wanted = path / name
+            if name in last.files or os.path.lexists(wanted):
+                free = (wanted.with_stem(f"{wanted.stem}.edited-{n}") for n in itertools.count(1))
+                kept = next(other for other in free if not os.path.lexists(other))
+                log.warning("%s was edited, so it is kept as %s.", name, kept.name)
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            move(old / name, kept)

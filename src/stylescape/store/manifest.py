@@ -1,42 +1,36 @@
 """The record of the files that we made in an output folder, which are all that we may replace."""
 
-import hashlib
 import json
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from stylescape.core.errors import InputError
+from stylescape.core.files import digest_of, replacing_file
 from stylescape.core.outputs import MANIFEST_NAME
 
 Signature = tuple[int, int, str]  # size, modification time, digest
 
 
-def files_under(folder: Path, entry: str = "") -> Iterator[str]:
-    """List the files of an entry of a folder, relative to that folder and with "/"."""
-    if (folder / entry).is_file():
-        yield entry
-    for parent, _, names in os.walk(folder / entry):
-        prefix = Path(parent).relative_to(folder).as_posix()
-        yield from (name if prefix == "." else f"{prefix}/{name}" for name in names)
-
-
-def signature(path: Path) -> Signature:
-    """Describe a file so that a change to it shows."""
+def _signature(path: Path) -> Signature:
     status = path.stat()
-    with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()[:16]
-    return status.st_size, status.st_mtime_ns, digest
+    return status.st_size, status.st_mtime_ns, digest_of(path)[:8].hex()
 
 
 @dataclass
 class Manifest:
-    """What a command last wrote. While outputs are being swapped, a file has two signatures."""
+    """What a command last wrote."""
 
     command: str
     fingerprint: str = ""  # of everything that the outputs were made from
-    files: dict[str, list[Signature]] = field(default_factory=dict)
+    files: dict[str, Signature] = field(default_factory=dict)  # by relative path, with "/"
+
+    @classmethod
+    def of(cls, folder: Path, command: str, fingerprint: str) -> "Manifest":
+        """Record every file in a folder."""
+        paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+        files = {path.relative_to(folder).as_posix(): _signature(path) for path in paths}
+        return cls(command, fingerprint, files)
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest | None":
@@ -51,12 +45,8 @@ class Manifest:
 
     def write(self, folder: Path) -> None:
         """Replace the folder's manifest, whole or not at all."""
-        draft = folder / f"{MANIFEST_NAME}.new"
-        with draft.open("w") as file:
-            file.write(json.dumps(vars(self)))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(folder / MANIFEST_NAME)
+        with replacing_file(folder / MANIFEST_NAME) as draft:
+            draft.write_text(json.dumps(vars(self)))
 
     def entries(self) -> set[str]:
         """List the files and folders that we made at the top of the folder."""
@@ -66,7 +56,6 @@ class Manifest:
         """Tell whether a file is there, and just as we wrote it."""
         if name not in self.files or not (path := folder / name).is_file():
             return False
-        status, ours = path.stat(), self.files[name]
-        if any((status.st_size, status.st_mtime_ns) == (size, time) for size, time, _ in ours):
-            return True
-        return signature(path)[2] in {digest for *_, digest in ours}  # as in a copied folder
+        status, (size, time, digest) = path.stat(), self.files[name]
+        # A copy of the folder has other times.
+        return (status.st_size, status.st_mtime_ns) == (size, time) or _signature(path)[2] == digest

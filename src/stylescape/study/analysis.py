@@ -73,12 +73,22 @@ def analyse(store: Store, plan: Plan, found: Collection, folder: Path, fingerpri
     pictures = _pictures(store, found.images, settings[Picturing].picture_size)
     shown = metadata[plan.shown]
     content = Content(
-        plan.title, items, shown, plan.columns, values, space, atlas, evolution, pictures
+        plan.title,
+        items,
+        shown,
+        plan.columns,
+        values,
+        space,
+        atlas,
+        evolution,
+        pictures,
+        facts.blank,
     )
     counts = {"images": len(items), "skipped": len(found.skipped), "copies": len(facts.duplicates)}
+    counts |= flags.sum().to_dict()
     summary = summarise(settings, content, counts, plan.notes)
     histograms = _histograms(store, found.images, items["group"]) if evolution else None
-    publish(folder, settings, content, tables, summary, mapped.som, histograms)
+    publish(folder, content, tables, summary, mapped.som, histograms)
 
     chosen = atlas.levels[atlas.chosen]
     results: dict[str, Any] = {

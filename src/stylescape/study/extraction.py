@@ -15,10 +15,11 @@ import numpy as np
 from stylescape.core.arrays import FloatArray
 from stylescape.core.column import Column
 from stylescape.core.errors import InputError
+from stylescape.core.files import PathLike, as_path
 from stylescape.core.options import EXTRACT, Finding, Frame, Measuring, Working
 from stylescape.images.find import find_images
 from stylescape.study.schedule import measure_all
-from stylescape.study.settings import PathLike, Settings
+from stylescape.study.settings import Settings
 from stylescape.study.worker import Job, Outcome, Task, keyed_families, measure_files
 
 if TYPE_CHECKING:
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
 log = logging.getLogger("stylescape")
 
 Skipped = list[tuple[str, str]]  # path, reason
-NAMED_SKIPS = 10
 FEW = 16  # so many images are measured sooner than workers start
 
 
@@ -60,8 +60,8 @@ def extract(
 
     settings = Settings(EXTRACT, {"features": features, "frame": frame, "jobs": jobs, **options})
     job = new_job(settings)
-    if isinstance(images, str | os.PathLike) and not Path(images).is_file():
-        root = Path(images).expanduser()
+    if isinstance(images, str | os.PathLike) and not as_path(images).is_file():
+        root = as_path(images)
         names, skipped = images_in(root, settings[Finding])
     else:
         listed = [images] if isinstance(images, str | os.PathLike) else images
@@ -84,7 +84,7 @@ def measure_again(
         raise InputError("This study was measured by another version. Run it again first.")
     names: list[str] = []
     skipped: Skipped = []
-    for image in map(Path, images):
+    for image in map(as_path, images):
         inside, unreadable = images_in(image, Finding()) if image.is_dir() else ([""], [])
         names += [str(image / name) for name in inside]
         skipped += [(str(image / name), reason) for name, reason in unreadable]
@@ -97,7 +97,7 @@ def measure_again(
 
 def _tasks(job: Job, root: Path, names: Sequence[str]) -> list[Task]:
     keys = job.wanted()
-    return [Task(n, str((root / name).absolute()), keys) for n, name in enumerate(names)]
+    return [Task(n, str(as_path(root / name).absolute()), keys) for n, name in enumerate(names)]
 
 
 def _collect(
@@ -123,7 +123,7 @@ def _collect(
 def new_job(settings: Settings, picture_size: int | None = None) -> Job:
     """Describe a run to its workers, whose working folder may be another."""
     measuring = settings[Measuring]
-    model = Path(measuring.model).expanduser()
+    model = as_path(measuring.model)
     measuring = replace(
         measuring, model=str(model.resolve() if model.is_dir() else measuring.model)
     )
@@ -146,9 +146,9 @@ def images_in(folder: Path, finding: Finding) -> tuple[list[str], Skipped]:
     return names, skipped
 
 
-def report_skips(skipped: Skipped, measured: int) -> None:
-    """Name the files that were skipped, and stop if no other is left."""
-    for path, reason in skipped[:NAMED_SKIPS]:
+def report_skips(skipped: Skipped, measured: int, most: int | None = None) -> None:
+    """Name the files that were skipped, or so many of them, and stop if no other is left."""
+    for path, reason in skipped[:most]:
         log.warning("Skipped %s: %s", path, reason)
     if not measured:
         path, reason = skipped[0]

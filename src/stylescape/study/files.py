@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 from PIL import Image
 
 from stylescape.core.errors import InputError
+from stylescape.core.files import PathLike, as_path, replacing_file
 from stylescape.core.options import Measuring
 from stylescape.features.catalog import fixed_families
 from stylescape.features.family import Planes
 from stylescape.images.decode import UnreadableImage, decode
-from stylescape.store.folder import replacing_file
-from stylescape.study.settings import PathLike, Settings
+from stylescape.study.settings import Settings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,6 +25,7 @@ def write_features(images: PathLike, out: Path, **options: Any) -> "pd.DataFrame
     from stylescape.report.export import feature_writer, write_csv
     from stylescape.study.extraction import extract
 
+    out = as_path(out)
     if out.suffix.lower() not in (".csv", ".parquet"):
         raise InputError(f"{out}: name a file that ends in .csv or .parquet.")
     _check_replaceable(out, _holds_features)
@@ -45,9 +46,9 @@ def inspect(image: PathLike, out: PathLike | None = None, **options: Any) -> "Fi
     """
     from stylescape.report.figures.inspection import inspection_figure
 
-    measuring, image = Settings([Measuring], options)[Measuring], Path(image).expanduser()
+    measuring, image = Settings([Measuring], options)[Measuring], as_path(image)
     if out is not None:
-        out = Path(out).expanduser()
+        out = as_path(out)
         if out.suffix.lower() != ".png":
             raise InputError(f"{out}: name a file that ends in .png.")
         _check_replaceable(out, _is_inspection)

@@ -6,18 +6,19 @@ from collections.abc import Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from importlib.util import find_spec
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 import PIL
 
 from stylescape.core.arrays import IntArray
+from stylescape.core.files import digest_of
 from stylescape.core.options import Working
 from stylescape.store.database import Store
 from stylescape.study.extraction import Skipped
 from stylescape.study.schedule import measure_all
-from stylescape.study.worker import Job, Outcome, Task, digest_of, failure
+from stylescape.study.worker import Job, Outcome, Task, failure
 
 COMMIT_SECONDS = 1
 HASHED_AT_ONCE = 256
@@ -63,7 +64,7 @@ def ingest(
 
 
 def stamp_of(status: os.stat_result) -> str:
-    """Describe a file so that an edit shows, even one that keeps its size and modification time."""
+    """Describe a file so that an edit shows: outside Windows, even one that keeps its date."""
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
@@ -77,9 +78,7 @@ class _Ledger:
         self.stamps = [""] * len(paths)
         self.reasons: dict[int, str] = {}
         # A file that failed for good is tried again when any of these changes.
-        self.tools = (
-            f"{job.version} {PIL.__version__} {bool(find_spec('pillow_heif'))} {job.timeout}"
-        )
+        self.tools = f"{job.version} {PIL.__version__} {version('pyvips')} {job.timeout}"
 
     def recognise(self) -> None:
         """Find the files that the store knows: by their stamps, or else by their content."""
@@ -141,6 +140,6 @@ class _Ledger:
         return image
 
     def _digest(self, n: int) -> bytes | None:
-        with suppress(OSError), (self.folder / self.paths[n]).open("rb") as file:
-            return digest_of(file)
+        with suppress(OSError):
+            return digest_of(self.folder / self.paths[n])
         return None  # a worker will meet the same fault, and name it

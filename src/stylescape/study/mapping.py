@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.column import Column
 from stylescape.core.errors import InputError
+from stylescape.core.files import as_path
 from stylescape.core.options import Clustering, Training
 from stylescape.som.atlas import Atlas
 from stylescape.som.clustering import WatershedClustering
@@ -32,13 +35,18 @@ def new_map(settings: Settings, items: int, features: int) -> SelfOrganizingMap:
     parameters, clusters = dict(vars(settings[Training])), settings[Clustering].clusters
     start = parameters["init"]
     if isinstance(start, Path) or (isinstance(start, str) and start not in ("pca", "random")):
-        if not Path(start).is_file():
+        if not as_path(start).is_file():
             raise InputError(f'--init takes pca, random or a saved map; "{start}" is no file.')
         parameters["init"] = weights = SelfOrganizingMap.load(start).weights_
         if weights.shape[2] != features:
             raise InputError(f"{start}: a map of {weights.shape[2]} features, not {features}.")
     if clusters and clusters > items:
         raise InputError(f"--clusters {clusters} is more than the {items} items. Ask for fewer.")
+    shape, start = parameters["shape"], parameters["init"]
+    if shape and np.ndim(start) == 3 and np.shape(start)[:2] != shape:
+        raise InputError("--shape differs from that of the map given with --init. Leave it out.")
+    if shape and clusters and clusters > shape[0] * shape[1]:
+        raise InputError(f"--clusters {clusters} is more than the map's units. Raise --shape.")
     som = SelfOrganizingMap(**parameters, random_state=settings[Clustering].seed)
     check_settings(som)
     return som
@@ -57,7 +65,11 @@ def draw_map(
     if weights is not None:
         som.fit(space, sample_weight=weights)
     clustering = WatershedClustering(
-        wanted.clusters, som=som, method=wanted.method, random_state=wanted.seed
+        wanted.clusters,
+        som=som,
+        method=wanted.method,
+        smoothing=wanted.smoothing,
+        random_state=wanted.seed,
     )
     atlas = survey(clustering, space, columns, browse=browse)
     samples = [

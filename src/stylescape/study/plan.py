@@ -12,6 +12,7 @@ from stylescape.core.options import (
     Clustering,
     Grouping,
     Publishing,
+    Reading,
     Selecting,
     Tracing,
     Training,
@@ -56,7 +57,7 @@ def make_plan(settings: Settings, job: Job, folder_name: str, paths: list[str]) 
     """Read the catalogue, and check every setting against it."""
     source, grouping = settings[Cataloguing], settings[Grouping]
     publishing, notes = settings[Publishing], Notes()
-    table = None if source.metadata is None else as_table(source.metadata)
+    table = None if source.metadata is None else as_table(source.metadata, settings[Reading].sheet)
     catalogue = build_catalogue(
         paths,
         table,

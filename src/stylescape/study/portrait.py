@@ -3,11 +3,9 @@
 import numpy as np
 
 from stylescape.images.decode import Picture
-from stylescape.images.previews import jpeg, reduced
+from stylescape.images.previews import THUMBNAIL_SIDE, jpeg, reduced
 from stylescape.images.tones import grey_histogram, is_blank, is_monochrome
 from stylescape.space.duplicates import fingerprint
-
-THUMBNAIL_SIDE = 128
 
 # Keys in the store. Raise a version when the values change.
 FACTS = "facts v1"  # width, height, monochrome, blank

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from stylescape.core.options import Clustering, Measuring, Tracing, Working
+from stylescape.core.options import Working
 from stylescape.report.content import Content
 from stylescape.report.explorer.site import write_explorer
 from stylescape.report.export import jsonable, write_csv, write_json
@@ -28,11 +28,12 @@ def summarise(
     """Gather summary.json."""
     items = content.items
     published = [name for name in ("group", "date", "title", "link") if (items[name] != "").any()]
+    recorded = settings.record(without=[Working])
     summary = {
         "title": content.title,
-        "settings": settings.record(without=[Working]),
+        "settings": recorded,
         "versions": versions(),
-        "seed": settings[Clustering].seed if content.atlas else settings[Tracing].seed,
+        "seed": recorded["seed"],
         "counts": {**counts, "features": len(content.columns)},
         "map": content.atlas and map_summary(content.atlas),
         **(style_summary(content.evolution) if content.evolution else {}),
@@ -44,7 +45,6 @@ def summarise(
 
 def publish(
     folder: Path,
-    settings: Settings,
     content: Content,
     tables: Tables,
     summary: dict[str, Any],
@@ -55,7 +55,8 @@ def publish(
     for name, table in tables.items():
         write_csv(table, folder / name)
     write_json(summary, folder / "summary.json")
-    (folder / "methods.txt").write_text(_methods(settings, content, som) + "\n", encoding="utf-8")
+    methods = methods_paragraph(summary["settings"], content)
+    (folder / "methods.txt").write_text(methods + "\n", encoding="utf-8")
     (folder / "figures").mkdir()
     labels = {column.name: column.label for column in content.columns}
     figures: dict[str, Figure] = {}
@@ -71,17 +72,3 @@ def publish(
         write_mosaic(folder / "figures" / "mosaic.png", content.atlas, content.pictures)
     (folder / "explorer").mkdir()
     write_explorer(folder / "explorer", content)
-
-
-def _methods(settings: Settings, content: Content, som: SelfOrganizingMap | None) -> str:
-    measuring = settings[Measuring] if content.pictures else None
-    return methods_paragraph(
-        measuring=measuring,
-        sets=measuring.features if measuring else (),
-        items=len(content.items),
-        columns=len(content.columns),
-        som=som.get_params() if som else None,
-        atlas=content.atlas,
-        evolution=content.evolution,
-        tracing=settings[Tracing] if content.evolution else Tracing(),
-    )

@@ -1,6 +1,5 @@
 """Questions to a stored study. Loads little, so that an answer comes at once."""
 
-import hashlib
 import json
 import unicodedata
 from collections.abc import Sequence
@@ -13,14 +12,16 @@ import numpy as np
 from stylescape.core.arrays import Arrays, FloatArray, IntArray
 from stylescape.core.column import Column
 from stylescape.core.errors import InputError
+from stylescape.core.files import PathLike, as_path, digest_of
+from stylescape.core.matrices import unit_length
 from stylescape.core.nearest import nearest
 from stylescape.core.options import Measuring
+from stylescape.core.words import listed
 from stylescape.som.sampling import representative_sample
 from stylescape.space.model import SpaceModel
 from stylescape.space.search import Index, shared_traits
 from stylescape.store.database import open_store
 from stylescape.store.results import read_arrays
-from stylescape.study.settings import PathLike
 
 UNLIKE = "unlike every group"
 Record = dict[str, Any]
@@ -30,7 +31,7 @@ class Queries:
     """The results of the last finished run in a folder."""
 
     def __init__(self, folder: PathLike) -> None:
-        self.folder = Path(folder).expanduser().absolute()
+        self.folder = as_path(folder).absolute()
         with open_store(self.folder) as store:
             self._fingerprint = store.result("fingerprint")
         if not self._fingerprint:
@@ -84,7 +85,7 @@ class Queries:
         values, som = measured[:, self._studied], self._arrays("map.npz")
         points, weights = self._scaling.transform(values).astype(np.float32), som["weights"]
         if self.summary["settings"]["metric"] == "cosine":
-            points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-30)
+            points = unit_length(points)
         units = nearest(points, weights.reshape(-1, weights.shape[2]), 1)[0][:, 0]
         records = [
             {
@@ -136,7 +137,7 @@ class Queries:
         return ranked[inside]
 
     def _values_of(self, image: PathLike) -> tuple[FloatArray, int | None]:
-        item = self._item_of(Path(image).expanduser())
+        item = self._item_of(as_path(image))
         row = self.measure([image])[1][0] if item is None else self.features([item])[0]
         return row[self._studied], item
 
@@ -144,17 +145,28 @@ class Queries:
         """Find an image of the collection: a file by its content and name, or else a path."""
         paths = self.names["path"]
         if image.is_file():
-            with image.open("rb") as file, open_store(self.folder) as store:
-                known = store.image_of(hashlib.file_digest(file, "sha256").digest())
+            with open_store(self.folder) as store:
+                known = store.image_of(digest_of(image))
             equal = np.flatnonzero(self._items["images"] == known).tolist()
             full = image.absolute().as_posix()
             named = [item for item in equal if full.endswith(f"/{paths[item]}")]
             return max(named, key=lambda item: len(paths[item]), default=None)
         typed = image.as_posix().replace("\\", "/")
-        for form in (typed, *(unicodedata.normalize(name, typed) for name in ("NFC", "NFD"))):
+        spellings = (unicodedata.normalize(name, typed) for name in ("NFC", "NFD"))
+        for form in (typed, *spellings, typed.removeprefix("'")):  # as images.csv guards it
             if form in paths:
                 return int(paths.index(form))
-        raise InputError(f"{image}: not a file, nor a path in the collection, such as {paths[0]}.")
+        fitting = [
+            item
+            for item, path in enumerate(paths)
+            if f"/{path}".endswith(f"/{typed}")
+            or f"/{path.rpartition('.')[0]}".endswith(f"/{typed}")
+        ]
+        if len(fitting) == 1:
+            return fitting[0]
+        if fitting:
+            raise InputError(f"{image}: could be {listed((paths[item] for item in fitting), 3)}.")
+        raise InputError(f"{image}: not a file, nor a path in the last run, such as {paths[0]}.")
 
     def _cluster(self, unit: int) -> int:
         return int(self._clusters["unit_labels"][unit])

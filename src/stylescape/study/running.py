@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from stylescape.core.errors import InputError
+from stylescape.core.files import PathLike, as_path
 from stylescape.core.options import RUN, Finding, Picturing, Training, Working
 from stylescape.core.outputs import MANIFEST_NAME, OUTPUTS
 from stylescape.store.database import STORE_NAME, open_store
@@ -20,10 +21,12 @@ from stylescape.store.folder import claim
 from stylescape.study.extraction import images_in, new_job, report_skips
 from stylescape.study.ingest import Collection, ingest
 from stylescape.study.plan import Plan, make_plan
-from stylescape.study.settings import PathLike, Settings
+from stylescape.study.settings import Settings
 from stylescape.study.study import Study
 
 log = logging.getLogger("stylescape")
+
+NAMED_SKIPS = 10  # skipped.csv has them all
 
 
 def run(
@@ -41,18 +44,18 @@ def run(
     options : those of ``stylescape run``, as in ``metadata="works.csv", clusters=12``
     """
     settings = Settings(RUN, options)
-    images, out = Path(images).expanduser(), Path(out).expanduser()
+    images, out = as_path(images), as_path(out)
     _check_apart(images.resolve(), out.resolve())
     job = new_job(settings, settings[Picturing].picture_size)
     paths, unreadable = images_in(images, settings[Finding])
     if not paths:
-        report_skips(unreadable, 0)
+        report_skips(unreadable, 0, NAMED_SKIPS)
     plan = make_plan(settings, job, images.resolve().name, paths)
     with claim(out, "run", OUTPUTS["run"]) as folder, open_store(out, create=True) as store:
         found = ingest(store, images, plan.items["path"].tolist(), job, settings[Working], executor)
         found = replace(found, skipped=sorted(unreadable + found.skipped))
-        report_skips(found.skipped, len(found.paths))
-        log.info("Measured %d new or changed files, of %d.", found.decoded, len(plan.items))
+        report_skips(found.skipped, len(found.paths), NAMED_SKIPS)
+        log.info("Opened %d of %d files; the store had the rest.", found.decoded, len(plan.items))
         fingerprint = _fingerprint(plan, found)
         if not (
             folder.is_current(fingerprint) and store.result("fingerprint") == fingerprint.encode()
@@ -61,6 +64,7 @@ def run(
 
             with folder.replacing(fingerprint) as new:
                 analyse(store, plan, found, new, fingerprint)
+            store.commit()
     return Study(out)
 
 
@@ -68,11 +72,10 @@ def run_demo(out: PathLike = "demo-study", **options: Any) -> Study:
     """Paint a small dated collection of invented styles into ``out/paintings``, and run on it."""
     from stylescape.demo.collection import paint_collection
 
-    out = Path(out).expanduser()
+    out = as_path(out)
     paintings = out / "paintings"
-    with claim(out, "run", OUTPUTS["run"]):
-        pass  # an unusable folder is refused before anything is painted
-    with claim(paintings, "demo", ()) as folder:
+    theirs = [] if (paintings / MANIFEST_NAME).exists() else ["paintings"]
+    with claim(out, "run", [*OUTPUTS["run"], *theirs]), claim(paintings, "demo", ()) as folder:
         if not folder.is_current(_code_digest()):
             log.info("Painting the collection.")
             with folder.replacing(_code_digest()) as new:
@@ -96,7 +99,8 @@ def _fingerprint(plan: Plan, found: Collection) -> str:
     facts = plan.settings.record(without=[Working]), plan.job.wanted(), plan.title, plan.notes
     digest.update(json.dumps([facts, found.paths, found.skipped], default=str).encode())
     digest.update(found.images.tobytes())
-    for table in (plan.items, plan.metadata.reset_index(), plan.unmatched):
+    # pandas hashes no table without a column.
+    for table in (plan.items, plan.metadata.assign(**{"": 0}), plan.unmatched):
         digest.update(repr(list(table.columns)).encode())
         digest.update(pd.util.hash_pandas_object(table.astype("string")).to_numpy().tobytes())
     if plan.settings[Training].init is not None:

@@ -5,17 +5,19 @@ from dataclasses import replace
 import pandas as pd
 
 from stylescape.core.errors import InputError
+from stylescape.core.files import PathLike, as_path
 from stylescape.core.options import Grouping, Names, Selecting, Tracing
+from stylescape.core.words import listed
 from stylescape.tables.columns import find_column, find_columns
 from stylescape.tables.groups import match_order, year_spans
 from stylescape.tables.read import read_table
-from stylescape.tables.text import listed, words
+from stylescape.tables.text import words
 
 
-def as_table(source: object) -> pd.DataFrame:
+def as_table(source: PathLike | pd.DataFrame, sheet: str | None) -> pd.DataFrame:
     """Read a file, or take a caller's table with any named index as columns."""
     if not isinstance(source, pd.DataFrame):
-        return read_table(str(source))
+        return read_table(as_path(source), sheet)
     named = any(name is not None and name not in source.columns for name in source.index.names)
     table = source.reset_index(drop=not named and pd.api.types.is_integer_dtype(source.index))
     return table.set_axis([str(name) for name in table.columns], axis=1)
@@ -46,11 +48,15 @@ def chosen_features(columns: list[str], selecting: Selecting) -> list[str]:
 
 
 def resolved(tracing: Tracing, columns: list[str]) -> Tracing:
-    """Give the features of --pair their exact names."""
+    """Refuse settings that conflict, and give the features of --pair their exact names."""
+    if tracing.dimensions and (tracing.pair or tracing.space in ("pair", "all")):
+        raise InputError("--dimensions is for the spaces lda and pca. Leave it out.")
     if tracing.pair is None:
         return tracing
+    if tracing.space not in (None, "pair"):
+        raise InputError(f"--pair makes a space of its own. Leave out --space {tracing.space}.")
     a, b = (find_column(_header(columns), name, "--pair") for name in tracing.pair)
-    return replace(tracing, pair=(a, b), space=tracing.space or "pair")
+    return replace(tracing, pair=(a, b), space="pair")
 
 
 def _header(columns: list[str]) -> pd.DataFrame:
@@ -63,6 +69,10 @@ def regrouped(items: pd.DataFrame, grouping: Grouping) -> pd.DataFrame:
     """Under --span, make each item's group the span of years that it falls in."""
     if not grouping.span:
         return items
+    if grouping.group:
+        raise InputError(
+            "--span makes the groups, so leave out --group. For one artist, add --where."
+        )
     if items["year"].isna().all():
         raise InputError("--span needs dates. Name their column with --date.")
     return items.assign(group=year_spans(items["year"], grouping.span))

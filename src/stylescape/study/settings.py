@@ -1,7 +1,6 @@
 """Checks a caller's keywords and sorts them into the settings of each stage."""
 
 import csv
-import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import Field, asdict, fields
@@ -11,9 +10,9 @@ from pathlib import PurePath
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from stylescape.core.errors import InputError
+from stylescape.core.files import as_path
 from stylescape.core.options import Names
 
-PathLike = str | os.PathLike[str]
 T = TypeVar("T")
 
 
@@ -53,8 +52,8 @@ class Settings:
 def _recorded(name: str, value: Any) -> Any:
     if hasattr(value, "shape"):
         return f"given, of shape {value.shape}"
-    if name in ("metadata", "init", "model") and value and PurePath(value).is_absolute():
-        return PurePath(value).name
+    if name in ("metadata", "init", "model") and value and as_path(value).exists():
+        return as_path(value).name
     return str(value) if isinstance(value, PurePath) else value
 
 
@@ -66,7 +65,7 @@ def _checked(field: Field[Any], value: Any) -> Any:
         names = split_names(value, commas=field.metadata.get("commas", True))
         if field.name == "pair" and (len(names) != 2 or names[0] == names[1]):
             raise InputError(f"--pair takes two different features, not {', '.join(names)}.")
-        return names
+        return tuple(dict.fromkeys(map(str.lower, names))) if field.name == "features" else names
     types = (field.type, *get_args(field.type))
     for kind in types:
         if get_origin(kind) is Literal and value not in get_args(kind):

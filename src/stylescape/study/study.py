@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from stylescape.core.files import PathLike
 from stylescape.report.overview import overview, overview_html
 from stylescape.store.results import read_arrays, read_frame
 from stylescape.study.queries import Queries
-from stylescape.study.settings import PathLike
 
 if TYPE_CHECKING:
     from stylescape.som.map import SelfOrganizingMap

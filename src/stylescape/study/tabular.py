@@ -12,31 +12,34 @@ import pandas as pd
 from stylescape.core.arrays import FloatArray
 from stylescape.core.column import Column
 from stylescape.core.errors import InputError
+from stylescape.core.files import PathLike, as_path
 from stylescape.core.options import (
     CLUSTER,
     EVOLVE,
     Clustering,
     Grouping,
     Publishing,
+    Reading,
     Selecting,
     Tracing,
     Weighting,
 )
 from stylescape.core.outputs import OUTPUTS
 from stylescape.core.scaling import centre_and_spread
+from stylescape.core.words import counted, listed
 from stylescape.report.content import Content
 from stylescape.report.tables import around, cluster_tables, levels, places, style_tables
 from stylescape.som.atlas import Atlas
 from stylescape.store.folder import OutputFolder, claim
 from stylescape.study.notes import Notes
 from stylescape.study.selection import among, as_table, in_families, order_of, regrouped, resolved
-from stylescape.study.settings import PathLike, Settings
+from stylescape.study.settings import Settings
 from stylescape.styles.evolution import Evolution
 from stylescape.tables.columns import find_column, find_columns
 from stylescape.tables.dates import parse_years, year_leeway
-from stylescape.tables.groups import tidy_groups
+from stylescape.tables.groups import spelling_notes, tidy_groups
 from stylescape.tables.numbers import feature_table, row_names
-from stylescape.tables.text import as_text, counted, listed, table_name
+from stylescape.tables.text import as_text, table_name
 from stylescape.tables.where import select_rows
 
 
@@ -58,7 +61,7 @@ def cluster(
     from stylescape.study.mapping import draw_map, new_map
 
     settings, notes = Settings(CLUSTER, options), Notes()
-    whole, weighting = as_table(table), settings[Weighting]
+    whole, weighting = as_table(table, settings[Reading].sheet), settings[Weighting]
     weighed = [find_column(whole, weighting.weights, "--weights")] if weighting.weights else []
     rows = _Rows.of(whole, settings, weighed, notes)
     weights = _weights(rows.table, weighed[0]) if weighed else None
@@ -97,7 +100,7 @@ def evolution(
     from stylescape.styles.trace import trace
 
     settings, notes = Settings(EVOLVE, {"group": group, **options}), Notes()
-    whole, grouping = as_table(table), settings[Grouping]
+    whole, grouping = as_table(table, settings[Reading].sheet), settings[Grouping]
     if not (group or grouping.span):
         raise InputError(
             f"{table_name(whole)}: name the column of groups with --group "
@@ -107,6 +110,7 @@ def evolution(
     date = grouping.date and find_column(whole, grouping.date, "--date")
     rows = _Rows.of(whole, settings, [name for name in (group, date) if name], notes)
     items = regrouped(_items(whole, group, date), grouping)
+    notes.say(spelling_notes(whole[group], items["group"]) if group else [])
     order = order_of(grouping, items["group"])
     items = items.loc[rows.table.index].reset_index(drop=True)
     if date and (undated := int(items["year"].isna().sum())):
@@ -212,7 +216,7 @@ def _claimed(out: PathLike | None, command: str) -> Iterator[OutputFolder | None
     if out is None:
         yield None
     else:
-        with claim(Path(out).expanduser(), command, OUTPUTS[command]) as folder:
+        with claim(as_path(out), command, OUTPUTS[command]) as folder:
             yield folder
 
 
@@ -228,4 +232,4 @@ def _write(
 
     summary = summarise(settings, content, {"rows": len(content.items)}, notes)
     with folder.replacing() as new:
-        publish(new, settings, content, tables, summary, som)
+        publish(new, content, tables, summary, som)

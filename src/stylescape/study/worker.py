@@ -1,7 +1,5 @@
 """What a worker does, here or on a cluster: files in, measures out."""
 
-import hashlib
-import io
 import os
 import socket
 from collections.abc import Sequence
@@ -16,11 +14,12 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from stylescape.core.errors import InputError
+from stylescape.core.files import digest_of
 from stylescape.core.options import Measuring
 from stylescape.core.version import __version__
 from stylescape.features.catalog import families_of
 from stylescape.features.family import Family, Planes
-from stylescape.images.decode import Picture, UnreadableImage, decode
+from stylescape.images.decode import MissingDecoder, Picture, UnreadableImage, decode
 from stylescape.study import portrait
 from stylescape.study.watchdog import deadline
 
@@ -73,11 +72,6 @@ class Outcome:
     unseen: bool = False  # the worker found no such file
 
 
-def digest_of(file: io.BufferedReader) -> bytes:
-    """Name a file's content."""
-    return hashlib.file_digest(file, "sha256").digest()
-
-
 def measure_files(job: Job, tasks: Sequence[Task]) -> list[Outcome]:
     """Measure a batch of files. A bad file is an outcome, not an error."""
     if job.version != __version__ or not {k for task in tasks for k in task.keys} <= {
@@ -128,15 +122,13 @@ def _measure(job: Job, task: Task) -> tuple[Outcome, dict[str, Any]]:
 def _load(job: Job, path: Path) -> tuple[bytes, Picture]:
     guard = nullcontext() if job.caller == this_process() else deadline(job.timeout)
     with guard, path.open("rb") as file:
-        digest = digest_of(file)
-        file.seek(0)
-        return digest, decode(file)
+        return digest_of(path), decode(file)
 
 
 def failure(number: int, error: Exception) -> Outcome:
     """Put an error into the words of skipped.csv, which name no absolute path."""
     if isinstance(error, UnreadableImage):
-        return Outcome(number, reason=str(error), lasting=True)
+        return Outcome(number, reason=str(error), lasting=not isinstance(error, MissingDecoder))
     if isinstance(error, OSError):
         reason = f"could not be read: {error.strerror or type(error).__name__}"
         return Outcome(number, reason=reason, unseen=isinstance(error, FileNotFoundError))

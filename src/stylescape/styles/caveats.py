@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from stylescape.styles.chronology import listed
+from stylescape.core.words import listed
 from stylescape.styles.evolution import Validation
 from stylescape.styles.history import WEAK
 from stylescape.styles.relations import ALL_PAIRS_UP_TO, NEIGHBOURS

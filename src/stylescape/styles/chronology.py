@@ -1,6 +1,6 @@
 """Putting groups in time order, without inventing one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,14 +8,9 @@ import pandas as pd
 
 from stylescape.core.arrays import BoolArray, FloatArray, IntArray
 from stylescape.core.errors import InputError
+from stylescape.core.words import listed
 
 ASK_ORDER = "Give the order with --order."
-
-
-def listed(names: Iterable[object], most: int = 6, joint: str = ", ") -> str:
-    """Name a few things, and count the rest."""
-    words = [str(name) for name in names]
-    return joint.join(words[:most]) + (f" and {len(words) - most} more" if words[most:] else "")
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from stylescape.core.arrays import FloatArray
+from stylescape.core.matrices import refuse_infinity
 from stylescape.styles.crossfit import Works, blocks, fit_model
 from stylescape.styles.splits import originals_of
 
@@ -35,7 +36,8 @@ class StyleClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> "StyleClassifier":
         """Learn the groups ``y`` of the works ``X``, (works, features)."""
-        values, names = validate_data(self, X, y, dtype=FLOATS, ensure_all_finite="allow-nan")
+        values, names = validate_data(self, X, y, dtype=FLOATS, ensure_all_finite=False)
+        refuse_infinity(values, X)
         check_classification_targets(names)
         self.classes_, labels = np.unique(names, return_inverse=True)
         seed = check_random_state(self.random_state).randint(2**31 - 1)
@@ -46,7 +48,8 @@ class StyleClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: ArrayLike) -> FloatArray:
         """Give the probability of each of `classes_`, (works, groups)."""
         check_is_fitted(self)
-        values = validate_data(self, X, dtype=FLOATS, ensure_all_finite="allow-nan", reset=False)
+        values = validate_data(self, X, dtype=FLOATS, ensure_all_finite=False, reset=False)
+        refuse_infinity(values, X)
         parts = blocks(np.arange(len(values)), values.shape[1])
         return np.concatenate([self.model_.probabilities(values[rows]) for rows in parts])
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.matrices import row_slices
 from stylescape.styles.discriminant import Discriminant, fit_discriminant
 from stylescape.styles.model import StyleModel, overshoot, softmax
 from stylescape.styles.ranks import RankScale
@@ -20,8 +21,7 @@ Scale = Callable[[FloatArray], FloatArray]
 
 def blocks(rows: IntArray, width: int) -> list[IntArray]:
     """Cut row numbers into runs whose rows, at this width, take little memory."""
-    step = max(1, BLOCK_CELLS // max(width, 1))
-    return [rows[start : start + step] for start in range(0, len(rows), step)]
+    return [rows[part] for part in row_slices(len(rows), width, BLOCK_CELLS)]
 
 
 @dataclass(frozen=True)

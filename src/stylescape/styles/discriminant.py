@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.matrices import sums_by_label
 from stylescape.styles.shrinkage import (
     MOST_JUDGED,
     brier_scores,
@@ -19,12 +20,7 @@ LEAST_WITHIN = 1e-3  # of a column's variance: one that no group varies in must 
 def group_means(values: FloatArray, labels: IntArray, groups: int) -> FloatArray:
     """Average the rows of each group; a group without rows gets zeros."""
     sizes = np.bincount(labels, minlength=groups)
-    if groups <= 32:
-        sums = (labels == np.arange(groups)[:, None]).astype(np.float64) @ values
-    else:
-        sums = np.zeros((groups, values.shape[1]))
-        np.add.at(sums, labels, values)
-    return sums / np.maximum(sizes, 1)[:, None]
+    return sums_by_label(values, labels, groups) / np.maximum(sizes, 1)[:, None]
 
 
 @dataclass(frozen=True)

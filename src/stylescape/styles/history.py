@@ -10,11 +10,11 @@ from stylescape.styles.indices import indices
 from stylescape.styles.intervals import BATCH_CELLS, Bootstrap, intervals, replicates_for
 
 FIRST = "The first move has no past to oppose."
-FIXED = "Under the published average the first move is always W = 1, s = 0."
+FIXED = "Under the published average the first move is always opposition 1, innovation 0."
 AT_AVERAGE = "The starting prototype lies at the average, so there is no line of opposition."
-WEAK = "The starting prototype is within noise of the average, so W and s mean little."
+WEAK = "The starting prototype is within noise of the average, so the indices mean little."
 SAME = "Thesis and antithesis coincide, so no plane lies between them."
-CLOSE = "Thesis and antithesis are within noise of each other, so d means little."
+CLOSE = "Thesis and antithesis are within noise of each other, so the index means little."
 TIED = "The dates do not tell which group came first: use --order."
 
 

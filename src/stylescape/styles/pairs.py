@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from stylescape.core.arrays import FloatArray, IntArray
-from stylescape.styles.chronology import listed
+from stylescape.core.words import listed
 from stylescape.styles.crossfit import blocks
 from stylescape.styles.discriminant import group_means
 

@@ -8,7 +8,7 @@ import pandas as pd
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.errors import InputError
 from stylescape.core.options import Tracing
-from stylescape.styles.chronology import listed
+from stylescape.core.words import listed
 from stylescape.styles.crossfit import CrossFit, Works
 from stylescape.styles.ranks import RankScale, informative_columns
 from stylescape.styles.spaces import (
@@ -71,7 +71,7 @@ def place_works(
         if space == "pca":
             notes.append(
                 "No discriminant axis "
-                + ("survives validation" if fit else "can be validated with so few works")
+                + ("survives validation" if fit else "can be validated with so few groups or works")
                 + ", so works are placed on principal components, which never see the groups."
             )
         elif dimensions == 1:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.matrices import first_linked
 from stylescape.styles.ranks import first_equal
 
 
@@ -11,15 +12,8 @@ def originals_of(values: FloatArray, copies: IntArray | None = None) -> IntArray
     firsts = np.arange(len(values)) if _is_coarse(values) else first_equal(values)
     if copies is None:
         return firsts
-    links = [firsts, np.unique(copies, return_inverse=True)[1]]
-    while True:
-        before = firsts
-        for link in links:
-            least = np.full(len(values), len(values))
-            np.minimum.at(least, link, firsts)
-            firsts = least[link]
-        if np.array_equal(before, firsts):
-            return firsts
+    _, first, same = np.unique(copies, return_index=True, return_inverse=True)
+    return first_linked(firsts, np.array([np.arange(len(values)), first[same]]))
 
 
 def _is_coarse(values: FloatArray) -> bool:

@@ -1,7 +1,6 @@
 """A study of styles, from a table of features to prototypes, indices and their checks."""
 
 from collections.abc import Sequence
-from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -9,9 +8,10 @@ from numpy.typing import ArrayLike
 
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.errors import InputError
-from stylescape.core.options import Average, Space, Tracing
+from stylescape.core.matrices import members_by_label, refuse_infinity
+from stylescape.core.options import Tracing
 from stylescape.styles.caveats import history_notes, sample_notes, validation_notes
-from stylescape.styles.chronology import Chronology, arrange, listed
+from stylescape.styles.chronology import Chronology, arrange
 from stylescape.styles.crossfit import Works, attribute_held_out, blocks, fit_model
 from stylescape.styles.evolution import Evolution, Validation
 from stylescape.styles.history import history_tables, shuffled_orders
@@ -49,7 +49,7 @@ def trace(
     copies : equal for copies of one image, which are never used to judge one another
     confounds : facts of the files that should not tell the group, such as their size in pixels
     """
-    values = _checked(features, settings)
+    values = _checked(features)
     labels, names = pd.factorize(groups.where(groups != ""))
     names = pd.Index(names).astype(str)
     if not 0 < len(names) <= MOST_GROUPS:
@@ -64,7 +64,6 @@ def trace(
     chronology = arrange(list(names), labels, dates, reach, order)
     originals = originals_of(values, None if copies is None else np.asarray(copies))
     works = Works.deal(values, labels, originals, settings.seed)
-    known = np.flatnonzero(labels >= 0)
     distinct = np.bincount(labels[works.sample])
     # From here on, results list the groups in time order, and then those without a place in it.
     listing = np.concatenate([chronology.history, np.delete(range(len(names)), chronology.history)])
@@ -88,9 +87,7 @@ def trace(
     placing = place_works(works, features.columns, pairs, fit, found, settings)
     del fit
     used = placing.coordinates[:, : placing.dimensions]
-    members = np.split(
-        known[np.argsort(labels[known], kind="stable")], np.bincount(labels[known]).cumsum()[:-1]
-    )
+    members = members_by_label(labels + 1)[1:]
     means, spreads = _prototypes(placing.coordinates, members, placing.dimensions)
     prototypes = means[:, : placing.dimensions]
 
@@ -143,22 +140,12 @@ def trace(
     )
 
 
-def _checked(features: pd.DataFrame, settings: Tracing) -> FloatArray:
+def _checked(features: pd.DataFrame) -> FloatArray:
     """Refuse what cannot be used, and give the features as an array."""
-    if settings.space not in (None, *get_args(Space)):
-        raise InputError(f'No space "{settings.space}". Choose among {listed(get_args(Space))}.')
-    if settings.average not in get_args(Average):
-        raise InputError(f'No average "{settings.average}". Choose {listed(get_args(Average))}.')
-    if settings.dimensions is not None and settings.dimensions < 1:
-        raise InputError(f"The number of axes must be 1 or more, not {settings.dimensions}.")
     if features.empty:
         raise InputError("The table has no rows, or no columns of numbers.")
     values = features.to_numpy(np.float32 if (features.dtypes == "float32").all() else np.float64)
-    for rows in blocks(np.arange(len(values)), values.shape[1]):
-        if len(cells := np.argwhere(np.isinf(values[rows]))):
-            row, column = features.index[rows[cells[0, 0]]], features.columns[cells[0, 1]]
-            raise InputError(f'Row {row}, column "{column}" is infinite. Empty or mend the cell.')
-    return values
+    return refuse_infinity(values, features)
 
 
 def _validated(

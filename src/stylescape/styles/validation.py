@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from scipy.special import betainc
 
 from stylescape.core.errors import InputError
+from stylescape.core.matrices import refuse_infinity
 from stylescape.styles.crossfit import BLOCK_CELLS
 from stylescape.styles.discriminant import fit_discriminant
 from stylescape.styles.evolution import Validation
@@ -37,9 +38,7 @@ def validate(
     """
     values = np.asarray(X)
     values = values if values.dtype.kind == "f" else values.astype(np.float64)
-    if np.isinf(values).any():
-        row, column = np.argwhere(np.isinf(values))[0]
-        raise InputError(f"Row {row}, column {column} is infinite. Empty the cell or mend it.")
+    refuse_infinity(values, X)
     labels, names = pd.factorize(np.asarray(y), use_na_sentinel=False)
     originals = originals_of(values, None if copies is None else np.asarray(copies))
     rows = distinct_works(labels, originals)

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from stylescape.core.errors import InputError
+from stylescape.core.words import counted, listed
 from stylescape.tables.columns import check_headings, find_column, usual_columns
 from stylescape.tables.dates import parse_years
-from stylescape.tables.groups import tidy_groups
+from stylescape.tables.groups import spelling_notes, tidy_groups
 from stylescape.tables.join import Join, join_names, stem
-from stylescape.tables.text import TEXT, as_text, counted, listed, table_name, words
+from stylescape.tables.text import TEXT, as_text, table_name, words
 
 # These columns get published, so each name is one that can mean nothing else. Best first.
 _GROUP = (
@@ -84,15 +85,20 @@ def build_catalogue(
 
     folders = items["path"].str.replace(r"(?s)/.*|^[^/]*$", "", regex=True)
     items["group"] = tidy_groups(rows[group] if group else folders)
+    notes += spelling_notes(rows[group] if group else folders, items["group"])
     items["year"] = parse_years(text(date))
     items["date"] = text(date)
     items["title"] = text(title)
-    items["link"] = text(link).where(_is_link, "")
+    items["link"] = (
+        text(link).where(_is_link, "").str.replace(r"(?i)^www\.", "https://www.", regex=True)
+    )
     if table is not None:
         roles = {"file": file, "group": group, "date": date, "title": title, "link": link}
         taken = ", ".join(f'"{column}" as the {role}' for role, column in roles.items() if column)
         others = "" if group else " Groups are the sub-folders; name a column with --group."
         notes.insert(0, f"{table_name(table)}: took {taken}.{others}")
+    if not link and (unusable := usual_columns(rows, _LINK)):
+        notes.append(f'"{unusable[0]}" holds no web address as text, so the page has no links.')
     if date and (undated := items["date"][items["year"].isna()]).size:
         unread = [f'"{typed}"' for typed in undated.unique() if typed]
         examples = f" No year could be read in {listed(unread, 5)}." if unread else ""
@@ -101,7 +107,7 @@ def build_catalogue(
 
 
 def _is_link(cells: pd.Series) -> pd.Series:
-    return cells.str.match(r"https?://", case=False)
+    return cells.str.match(r"https?://|www\.", case=False)
 
 
 def _usual(
@@ -132,7 +138,7 @@ def _file_column(table: pd.DataFrame, paths: Sequence[str]) -> str:
     ids = [column for column in table.columns if "id" in words(column).split()]
     scores = {column: score(column) for column in dict.fromkeys([*usual, *ids, *table.columns])}
     best = max(scores, key=scores.__getitem__)
-    if scores[best][1]:
+    if scores[best][1] and not (usual and 10 * scores[best][1] < min(len(stems), len(table))):
         return best
     if usual:
         return usual[0]

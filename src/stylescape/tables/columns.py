@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from stylescape.core.errors import InputError
-from stylescape.tables.text import fold, listed, table_name, words
+from stylescape.core.words import listed
+from stylescape.tables.text import fold, table_name, words
 
 
 def find_column(table: pd.DataFrame, typed: str, option: str) -> str:

@@ -101,7 +101,9 @@ def year_leeway(values: pd.Series) -> pd.Series:
 
 
 def _span(date: str, months: bool) -> Span:
-    text = re.sub("[‐‒—−]", "-", _CIRCA.sub("", _LATER.sub("", fold(date))))
+    text = re.sub(r"\bc(1\d|2[01])(?:th)?\b", r"\1th century", fold(date))  # the British "C17"
+    text = re.sub(r"^(?:a\.? ?h\.? ?[\d/-]+|[\d/-]+ ?a\.? ?h\b\.?) ?(?=[(/,])", "", text)  # Hijri
+    text = re.sub("[‐‒—−]", "-", _CIRCA.sub("", _LATER.sub("", text)))
     text = re.sub(r"(?<=\d),(?=\d{3}\b)|(?<=^[12])\.(?=\d{3}$)", "", text)
     text = _DAY.sub(lambda day: day[1] or day[4] or day[5], text)
     text = re.sub(r"^(1\d\d|20\d)(?:[?ux]|-\??)$", r"\g<1>0s", text)  # a library's "186-?"

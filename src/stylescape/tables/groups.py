@@ -2,34 +2,59 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 import pandas as pd
 
 from stylescape.core.errors import InputError
-from stylescape.tables.text import TEXT, as_text, each_text, fold, listed, tidy, words
+from stylescape.core.words import listed
+from stylescape.tables.text import TEXT, as_text, each_text, fold, tidy, words
 
 _NOBODY = re.compile(
     r"((artist|artiste|artista|author|autor|maker|painter|kunstler) )?"
     r"(unknown|unidentified|unattributed|anonym(ous|e|us)?|anonim[oa]|anoniem|desconhecid[oa]|"
     r"desconocid[oa]|inconnue?|unbekannt(er)?|onbekend|ignoto|sconosciuto)\b.*"
-    r"|anon\.?|not known|#?n/a|nan|null|[-–—?. ]*"
+    r"|anon\.?|not known|tb[cd]|#?n/a|nan|null|[-–—?. ]*"
 )
 
 
 def tidy_groups(values: pd.Series) -> pd.Series:
     """Give each row's group as text, "" where it is unknown.
 
-    Spellings that differ in case, spacing or Unicode form are one group, under the commonest
-    of them that is in mixed case.
+    Spellings that differ in case, spacing or accents, or as "Hals, Frans" does from "Frans Hals",
+    are one group, under the commonest of them that is in mixed case.
     """
     names = each_text(values, tidy)
     counts = names.value_counts(sort=False).to_dict()
     spelling: dict[str, str] = {}
     for name in sorted(counts, key=lambda n: (n.isupper() or n.islower(), -counts[n], n)):
         nobody = _NOBODY.fullmatch(fold(name).strip("[]()")) and name != "Nan"
-        spelling.setdefault(name.casefold(), "" if nobody else name)
-    return each_text(names, lambda name: spelling[name.casefold()])
+        spelling.setdefault(_person(name), "" if nobody else name)
+    return each_text(names, lambda name: spelling[_person(name)])
+
+
+def _person(name: str) -> str:
+    surname, comma, given = fold(name).partition(", ")
+    return f"{given} {surname}" if comma else surname
+
+
+def spelling_notes(values: pd.Series, groups: pd.Series) -> list[str]:
+    """Tell which spellings were taken for one group, and which groups may be one."""
+    pairs = pd.DataFrame({"typed": each_text(values, tidy), "group": groups}).drop_duplicates()
+    joined = [
+        f'"{typed}" as "{group}"'
+        for typed, group in pairs.itertuples(index=False)
+        if group and typed.casefold() != group.casefold()
+    ]
+    alike = defaultdict(list)
+    for group in filter(None, pairs["group"].unique()):
+        alike[frozenset(words(group).split())].append(f'"{group}"')
+    apart = [" and ".join(names) for names in alike.values() if len(names) > 1]
+    return [
+        *[f"Read {listed(joined, 5)}."] * bool(joined),
+        *[f"Kept as separate groups: {listed(apart, 5, '; ')}."] * bool(apart),
+    ]
 
 
 def match_order(typed: Sequence[str], groups: pd.Series) -> list[str]:

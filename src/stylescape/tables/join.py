@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
-IMAGE_SUFFIX = re.compile(
-    r"\.(jp[a-z2]{1,2}|jfif|j2k|a?png|tiff?|webp|avif|hei[cf]|gif|bmp|p[bgpn]m|psd|tga)$"
-)
+from stylescape.core.files import IMAGE_SUFFIXES
+
+IMAGE_SUFFIX = re.compile(rf"\.({IMAGE_SUFFIXES})$")
 _ZEROS = re.compile(r"(?<![^/])0+(?=\d+$)")
 
 

@@ -10,8 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from stylescape.core.errors import InputError
+from stylescape.core.words import counted, listed
 from stylescape.tables.join import IMAGE_SUFFIX
-from stylescape.tables.text import TEXT, counted, listed
+from stylescape.tables.text import TEXT
 
 MAX_CELLS = 500_000_000
 MAX_COLUMNS = 100_000

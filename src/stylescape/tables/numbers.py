@@ -8,9 +8,10 @@ import pandas as pd
 
 from stylescape.core.arrays import FloatArray
 from stylescape.core.errors import InputError
+from stylescape.core.words import counted, listed
 from stylescape.tables.columns import check_headings, find_columns, usual_columns
 from stylescape.tables.numerals import Reading, readings
-from stylescape.tables.text import TEXT, as_text, counted, listed, table_name, words
+from stylescape.tables.text import TEXT, as_text, table_name, words
 
 _NAMES = "name|title|nome|nombre|nom|titulo|titre|titel|path|file|file name|id|object id|identifier"
 _NEVER = re.compile(

@@ -1,10 +1,12 @@
 """Read a user's table, whatever saved it."""
 
 import csv
+import datetime
 import json
 import re
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 import chardet
 import clevercsv
@@ -14,8 +16,9 @@ import pyarrow.parquet as pq
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from stylescape.core.errors import InputError
+from stylescape.core.words import listed
 from stylescape.tables.layout import check_size, lay_out
-from stylescape.tables.text import TEXT, cell_text, listed
+from stylescape.tables.text import TEXT, cell_text, fold
 
 MAX_BYTES = 4_000_000_000
 MAX_WHOLE_BYTES = 250_000_000  # workbooks and JSON, which swell many times over in memory
@@ -29,7 +32,7 @@ _ENCODINGS = (
 _KINDS = "Save it as CSV, TSV, xlsx, JSON Lines or Parquet."
 
 
-def read_table(path: Path | str) -> pd.DataFrame:
+def read_table(path: Path | str, sheet: str | None = None) -> pd.DataFrame:
     """Read CSV, TSV, a workbook, JSON Lines or Parquet.
 
     Cells stay the text that the user wrote, "" where empty; only Parquet keeps its own types.
@@ -44,14 +47,14 @@ def read_table(path: Path | str) -> pd.DataFrame:
                 f"{path.name} is past the limit of {limit // 10**6:,} MB for its kind. Keep fewer "
                 f"rows or columns, or save it as Parquet of up to {MAX_BYTES // 10**6:,} MB."
             )
-        table = read(path)
+        table = _workbook(path, sheet) if read is _workbook else read(path)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror or error}.") from error
     except (CalamineError, pa.ArrowInvalid, UnicodeError) as error:
         raise InputError(f"{path.name} cannot be read as a table ({error}). {_KINDS}") from error
     if table.empty:
         raise InputError(f"{path.name} has no rows of data.")
-    table.attrs["name"] = path.name
+    table.attrs.setdefault("name", path.name)
     return table
 
 
@@ -65,7 +68,7 @@ def _encoding(path: Path) -> str:
     return encoding
 
 
-def _delimited(path: Path) -> pd.DataFrame:
+def _delimited(path: Path, *, quoted: bool = True) -> pd.DataFrame:
     with path.open(encoding=(encoding := _encoding(path))) as file:
         lines = (line.replace("\0", "") for line in file)
         top = list(islice(lines, 3))
@@ -76,11 +79,17 @@ def _delimited(path: Path) -> pd.DataFrame:
         else:
             separator = _separator("".join(top)[:_LONGEST_SAMPLE], path)
         rows = csv.reader(
-            chain(top, lines), delimiter=separator, skipinitialspace=True, strict=True
+            chain(top, lines),
+            delimiter=separator,
+            skipinitialspace=True,
+            strict=True,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         )
         try:
             table = lay_out(rows, path.name)
         except csv.Error as error:
+            if quoted and separator == "\t":  # plain TSV has no quoting: a mark is just text
+                return _delimited(path, quoted=False)
             raise InputError(
                 f"{path.name}: a quotation mark on or above line {rows.line_num} is not closed at "
                 f'the end of its cell ({error}). Quote the whole cell, and double any " inside it.'
@@ -100,10 +109,13 @@ def _separator(sample: str, path: Path) -> str:
     return (dialect and dialect.delimiter) or "\t"
 
 
-def _workbook(path: Path) -> pd.DataFrame:
-    """Read the first visible sheet that holds a table, and not just a few lines of text."""
+def _workbook(path: Path, wanted: str | None = None) -> pd.DataFrame:
+    """Read a named sheet, or else the first that holds a table and not just a few lines."""
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        if wanted and not (names := [n for n in book.sheet_names if fold(n) == fold(wanted)]):
+            found = listed(book.sheet_names)
+            raise InputError(f'{path.name}: no sheet "{wanted}" (found: {found}).')
         merges = path.suffix.lower() not in (".ods", ".xlsb")
         sheets = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in names]
     sheets = [sheet for sheet in sheets if sheet.height]
@@ -122,7 +134,22 @@ def _workbook(path: Path) -> pd.DataFrame:
     if others := [other.name for other in sheets if other is not sheet]:
         note = f'{path.name}: read the sheet "{sheet.name}", and not {listed(others)}.'
         table.attrs["notes"].append(note)
+        table.attrs["name"] = f'{path.name} (sheet "{sheet.name}"; --sheet takes {listed(others)})'
+    table.attrs["notes"] += _years_shown_as_days(rows, path.name)
     return table
+
+
+def _years_shown_as_days(rows: list[list[Any]], name: str) -> list[str]:
+    """Notice a year typed into a cell that is formatted for dates, where 1650 is a day of 1904."""
+    for column in zip(*rows, strict=True):
+        days = [cell for cell in column if type(cell) is datetime.date]
+        years = [(day - datetime.date(1899, 12, 30)).days for day in days]
+        if days and all(1000 <= year <= 2100 for year in years):
+            return [
+                f"{name}: {days[0]} may be the year {years[0]}, typed into a cell that is "
+                "formatted as a date. If so, format that column as General."
+            ]
+    return []
 
 
 def _json_records(path: Path) -> pd.DataFrame:

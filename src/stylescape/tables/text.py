@@ -3,7 +3,7 @@
 import datetime
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -59,18 +59,6 @@ def words(text: object) -> str:
     """Reduce a name to its folded words: `Object_ID` and `objectID` give "object id"."""
     spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", str(text))
     return " ".join(re.findall(r"[^\W_]+", fold(spaced))) or fold(spaced)
-
-
-def listed(names: Iterable[object], most: int = 12) -> str:
-    """Join names for a message, cutting a long list short."""
-    texts = [str(name) for name in names]
-    shown = ", ".join(text if len(text) <= 80 else text[:79] + "…" for text in texts[:most])
-    return shown + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
-
-
-def counted(count: int, noun: str) -> str:
-    """Give "1 row" or "1,200 rows"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def table_name(table: pd.DataFrame) -> str:

@@ -9,10 +9,11 @@ import pandas as pd
 
 from stylescape.core.arrays import BoolArray
 from stylescape.core.errors import InputError
+from stylescape.core.words import listed
 from stylescape.tables.columns import find_column
 from stylescape.tables.dates import parse_years
 from stylescape.tables.numerals import readings
-from stylescape.tables.text import as_text, each_text, fold, listed, table_name
+from stylescape.tables.text import as_text, each_text, fold, table_name, words
 
 _CONDITION = re.compile(r"(.+?)(!=|<>|>=|<=|==|=|<|>)(.*)", re.DOTALL)
 _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -52,14 +53,18 @@ def _equal(table: pd.DataFrame, column: str, typed: str) -> BoolArray:
     present = set(cells.unique()) | {""}
     # A value may itself hold a comma: "Gogh, Vincent van".
     values = [typed] if _spelling(typed) in present else typed.split(",")
+    chosen: list[str] = []
     for value in values:
-        if _spelling(value) not in present:
+        wanted = _spelling(value)
+        fuller = [cell for cell in present if f" {words(wanted)} " in f" {words(cell)} "]
+        chosen += [wanted] if wanted in present else fuller
+        if wanted not in present and (len(fuller) != 1 or not wanted[0].isalpha()):
             common = as_text(table[column]).value_counts().index
             raise InputError(
                 f'{table_name(table)}: no row has "{value.strip()}" in the column "{column}" '
                 f"(found: {listed(filter(None, common), 20)}). Give one of those to --where."
             )
-    return cells.isin([_spelling(value) for value in values]).to_numpy(bool)
+    return cells.isin(chosen).to_numpy(bool)
 
 
 def _spelling(text: str) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from stylescape.core.arrays import ByteArray, FloatArray
+from stylescape.features.thesis.entropy import entropy as bits
 
 FLAT = 1e-4  # a mean this small is rounding
 
@@ -44,8 +45,7 @@ def correlation(a: FloatArray, b: FloatArray) -> float:
 def entropy(counts: ArrayLike) -> float:
     """Give the Shannon entropy of a histogram in bits; 0 for an empty one."""
     filled = np.asarray(counts, np.float64)
-    shares = filled[filled > 0] / filled.sum()
-    return float(shares @ np.log2(1 / shares))
+    return bits(filled[filled > 0] / filled.sum())
 
 
 def percentiles(values: FloatArray, ranks: Sequence[float]) -> list[float]:

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 
 from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.matrices import members_by_label
 from stylescape.core.nearest import nearest
 from stylescape.report.content import Content
 from stylescape.report.explorer.items import sampled_scale
 from stylescape.report.explorer.scripts import write_script
+from stylescape.som.portraits import traits_of
 
 NEAREST = 3
-TRAITS = 5
-LEAST_EFFECT = 0.4
 
 
 def number_groups(content: Content) -> tuple[list[str], IntArray]:
@@ -44,8 +44,7 @@ def write_group_galleries(
     folder: Path, content: Content, space: FloatArray, codes: IntArray
 ) -> None:
     """Write the groups' script. A work is typical where it lies near its group's mean."""
-    order = np.argsort(codes, kind="stable")
-    groups = np.split(order, np.cumsum(np.bincount(codes))[:-1])[1:]
+    groups = members_by_label(codes)[1:]
     if not groups:
         return
     centre, spread = sampled_scale(space)
@@ -54,25 +53,9 @@ def write_group_galleries(
     galleries = [
         {
             "members": group[np.argsort(np.linalg.norm(space[group] - mean, axis=1), stable=True)],
-            "traits": _traits(content, (mean - centre) / spread),
+            "traits": list(map(vars, traits_of((mean - centre) / spread, content.columns))),
             "nearest": [other for other in closest[own] if other != own][:NEAREST],
         }
         for own, (group, mean) in enumerate(zip(groups, means, strict=True))
     ]
     write_script(folder, "groups", galleries)
-
-
-def _traits(content: Content, effects: FloatArray) -> list[dict[str, object]]:
-    """Pick the strongest effects, those with plain words first, and each phrase once."""
-    strong = np.flatnonzero(np.abs(effects) >= LEAST_EFFECT).tolist()
-    plain = {
-        n: content.columns[n].high if effects[n] > 0 else content.columns[n].low for n in strong
-    }
-    strong.sort(key=lambda column: (not plain[column], -abs(effects[column])))
-    traits: dict[str, dict[str, object]] = {}
-    for column in strong:
-        words = content.columns[column].phrase(high=effects[column] > 0)
-        traits.setdefault(words, {"column": column, "effect": effects[column], "words": words})
-        if len(traits) == TRAITS:
-            break
-    return list(traits.values())

@@ -17,6 +17,7 @@ def describe_evolution(evolution: Evolution) -> dict[str, object]:
         "ordered": evolution.ordered,
         "average": evolution.average,
         "notes": evolution.notes,
+        "shuffled": evolution.shuffled_orders["p"].to_dict(),
         "names": [str(name) for name in evolution.prototypes.index],
         "prototypes": evolution.drawn(evolution.prototypes.astype(float)).tolist(),
         "moves": _rows(evolution.moves),

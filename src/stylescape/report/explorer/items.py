@@ -11,6 +11,7 @@ from stylescape.report.content import Content
 from stylescape.report.explorer.neighbours import neighbours
 from stylescape.report.explorer.scripts import write_script
 from stylescape.space.search import likeness
+from stylescape.tables.text import as_text
 
 CHUNK = 2000
 UNUSUAL = 16  # more than the page lists, as it drops those that repeat a phrase
@@ -18,13 +19,12 @@ WORDED_BONUS = 8  # percentiles
 SAMPLE = 20_000
 BLOCK_CELLS = 1 << 22
 FIELDS = ["path", "title", "date", "link"]
-LOCAL_PATH = r"(?i)\s*(file:|[a-z]:[/\\]|[/\\~])"  # such a link tells of the user's disks
+LOCAL_PATH = r"(?i)\s*(file:|[a-z]:[/\\]|[/\\~])"  # such a name tells of the user's disks
 
 
 def write_records(folder: Path, content: Content) -> None:
     """Write the items' text: FIELDS, then the metadata that the user chose to show."""
-    links = content.items["link"].fillna("").astype(str)
-    texts = content.items.assign(link=links.mask(links.str.match(LOCAL_PATH), ""))
+    texts = content.items.copy()
     if not content.pictures:  # a table may name its rows by absolute paths
         names = texts["path"].astype(str)
         bare = names.str.replace(r"(?s).*[/\\]", "", regex=True)
@@ -33,12 +33,16 @@ def write_records(folder: Path, content: Content) -> None:
         rows = slice(start, start + CHUNK)
         columns = [texts[name].iloc[rows] for name in FIELDS]
         columns += [column.iloc[rows] for _, column in content.shown.items()]
-        write_script(folder, f"records-{start // CHUNK}", [_texts(column) for column in columns])
+        write_script(
+            folder, f"records-{start // CHUNK}", [as_text(column).tolist() for column in columns]
+        )
 
 
 def write_details(folder: Path, content: Content, space: FloatArray) -> None:
     """Write each item's neighbours, its unusual features and the group that it is taken for."""
-    found, distances = neighbours(space, content.atlas.units if content.atlas else None)
+    found, distances = neighbours(
+        space, content.atlas.units if content.atlas else None, content.blank
+    )
     unusual, percentiles = _unusual(content)
     scale = sampled_scale(space)
     guesses = pd.DataFrame(columns=["predicted", "confidence"])
@@ -55,7 +59,7 @@ def write_details(folder: Path, content: Content, space: FloatArray) -> None:
             "unusual": unusual[rows],
             "percentiles": percentiles[rows],
             "values": np.take_along_axis(content.features[rows], unusual[rows], 1).astype(float),
-            "predicted": _texts(guesses["predicted"].iloc[rows]),
+            "predicted": as_text(guesses["predicted"].iloc[rows]).tolist(),
             "confidence": guesses["confidence"].iloc[rows].to_numpy(float),
         }
         write_script(folder, f"details-{start // CHUNK}", details)
@@ -98,14 +102,6 @@ def _shared(
         notable = np.isfinite(scores[each, best])
         codes[:, rank] = notable * (1 + 2 * columns[best] + (own[each, best] > 0))
     return codes
-
-
-def _texts(column: pd.Series) -> list[str]:
-    if pd.api.types.is_float_dtype(column):
-        column = column.map("{:.15g}".format, na_action="ignore")
-    return [
-        "" if gap else str(cell) for cell, gap in zip(column.tolist(), column.isna(), strict=True)
-    ]
 
 
 def _unusual(content: Content) -> tuple[IntArray, FloatArray]:

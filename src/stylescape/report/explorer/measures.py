@@ -12,6 +12,7 @@ from stylescape.core.scaling import centre_and_spread
 from stylescape.report.content import Content
 from stylescape.report.explorer.neighbours import main_directions
 from stylescape.report.explorer.scripts import write_script
+from stylescape.tables.numerals import readings
 
 CHUNK_CELLS = 100_000
 MOST_AXES = 6
@@ -87,8 +88,8 @@ def _with_ends(axis: Column, values: FloatArray, content: Content, space: FloatA
 def _metadata(shown: pd.DataFrame) -> dict[str, tuple[Column, FloatArray]]:
     measures = {}
     for name, cells in shown.items():
-        numbers = pd.to_numeric(cells.astype(str), errors="coerce").to_numpy(float)
-        filled = (cells.notna() & (cells.astype(str) != "")).to_numpy()
-        if filled.any() and np.isfinite(numbers[filled]).all():
+        reading, *other_readings = readings(cells).values()
+        numbers = reading.values
+        if np.isfinite(numbers).any() and not (reading.stray.any() or other_readings):
             measures[f"shown:{name}"] = Column(str(name), str(name), family="Metadata"), numbers
     return measures

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.arrays import BoolArray, FloatArray, IntArray
+from stylescape.core.matrices import members_by_label
 from stylescape.core.nearest import nearest
 from stylescape.som.start import principal_axes
 
@@ -15,7 +16,9 @@ CANDIDATES = 8000  # for each item; down to a quarter as many where COMPARISONS 
 COMPARISONS = 1_000_000_000
 
 
-def neighbours(space: FloatArray, units: IntArray | None) -> tuple[IntArray, FloatArray]:
+def neighbours(
+    space: FloatArray, units: IntArray | None, blank: BoolArray | None = None
+) -> tuple[IntArray, FloatArray]:
     """Find each item's nearest others: among all, or in a large collection among those nearby.
 
     Returns
@@ -23,6 +26,13 @@ def neighbours(space: FloatArray, units: IntArray | None) -> tuple[IntArray, Flo
     items, distances : (items, up to NEIGHBOURS), nearest first
     """
     count = len(space)
+    if blank is not None and 0 < blank.sum() < count - 1:
+        kept = np.flatnonzero(~blank)
+        rows = space[kept]
+        among, apart = neighbours(rows, None if units is None else units[kept])
+        theirs = nearest(space[blank], rows, among.shape[1])
+        back = np.argsort(np.concatenate([kept, np.flatnonzero(blank)]))
+        return kept[np.vstack([among, theirs[0]])[back]], np.vstack([apart, theirs[1]])[back]
     wanted = min(NEIGHBOURS + 1, count)
     if count <= EXACT_UP_TO:
         found, distances = nearest(space, space, wanted)
@@ -41,9 +51,9 @@ def _neighbourhoods(
 ) -> Iterator[tuple[IntArray, IntArray]]:
     """Give small cells of items, each with the items of the cells nearest to it."""
     units = np.zeros(len(space), int) if units is None else units
-    order = np.argsort(units, kind="stable")
-    groups = np.split(order, np.flatnonzero(np.diff(units[order])) + 1)
-    cells = [cell for group in groups for cell in _halved(space, group)]
+    cells = [
+        cell for group in members_by_label(units) if len(group) for cell in _halved(space, group)
+    ]
     centres = np.array([space[cell].mean(axis=0) for cell in cells])
     sizes = np.array([len(cell) for cell in cells])
     candidates = int(np.clip(COMPARISONS // len(space), CANDIDATES // 4, CANDIDATES))

@@ -4,11 +4,12 @@ import cv2
 import numpy as np
 
 from stylescape.core.arrays import ByteArray, FloatArray, IntArray
+from stylescape.report.figures.look import COLOURS
 from stylescape.som.atlas import Atlas
 
 # Okabe and Ito's colours, then Paul Tol's muted ones: both sets are made for colour blindness.
 PALETTE = (
-    *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"),
+    *COLOURS[:-1],  # all but black
     *("#6A5ACD", "#999933", "#882255", "#44AA99", "#8C6D46", "#AA4499"),
 )
 RELIEF_SIDE = 768

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from stylescape.core.arrays import ByteArray, FloatArray, IntArray
+from stylescape.core.words import counted
 from stylescape.features.family import Planes
 from stylescape.features.shape.mask import shape_mask
 from stylescape.features.style.entropy import WINDOW, local_entropy
@@ -111,7 +112,7 @@ def _draw_segments(axes: Axes, image: Planes) -> None:
     counts = np.bincount(owner.ravel(), minlength=len(ordered) + 1)
     colours = np.transpose(sums / np.maximum(counts, 1))[1:] / 255
     edges = ["black" if colour.mean() > 0.5 else "white" for colour in colours]
-    count = f"{len(outlines)} segment{'' if len(outlines) == 1 else 's'}"
+    count = counted(len(outlines), "segment")
     _show(axes, np.full_like(rgb, 190), f"{count}, by {METHODS[image.settings.segmentation]}")
     patches = PolyCollection(ordered, facecolors=colours, edgecolors=edges, linewidths=0.35)
     axes.add_collection(patches, autolim=False)

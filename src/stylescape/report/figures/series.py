@@ -72,6 +72,8 @@ def _index(axes: Axes, table: pd.DataFrame, name: str) -> None:
     margin = 0.07 * (most - least or 1)
     axes.set_ylim(least - margin, most + margin)
     axes.axhline(0, color="#bbbbbb", linewidth=0.6, zorder=0)
+    if name == "opposition":  # what unrelated groups give
+        axes.axhline(0.5, color="#bbbbbb", linewidth=0.6, linestyle="--", zorder=0)
     axes.locator_params(axis="y", nbins=4)
     axes.set_ylabel(INDICES[name], fontsize=8)
 

@@ -95,6 +95,11 @@ function followHeader() {
     clearTimeout(timer);
     timer = setTimeout(() => go({ q: searchField.value.trim(), at: null }, { small: true }), 150);
   };
+  searchField.onchange = () => {
+    clearTimeout(timer);
+    const q = searchField.value.trim();
+    if (q !== (address().get("q") ?? "")) go({ q, at: null }, { small: true });
+  };
   const [toggle, drawer] = [byId("show-filters"), byId("filters")];
   toggle.onclick = () => {
     drawer.hidden = !drawer.hidden;

@@ -115,9 +115,9 @@ function facts(item, record, details) {
     ["Cluster", study.atlas && hangingLink(clusters, clusters.codes[item] - 1)],
     ["Group", record.group && hangingLink(groups, groups.codes[item] - 1)],
     [
-      "Looks like",
+      "Nearest group",
       predicted &&
-        `${predicted} (${percent(confidence)}, judged without this ${study.pictures ? "image" : "row"})`,
+        `${predicted} (${percent(confidence)}, judged without this ${study.pictures ? "image" : "row"}${record.group ? "" : "; it may belong to none of these groups"})`,
     ],
     ...study.shown.map(
       (name, place) => /** @type {[string, Child]} */ ([name, record.shown[place]]),

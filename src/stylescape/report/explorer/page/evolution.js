@@ -7,6 +7,7 @@
  * @property {boolean} ordered
  * @property {string} average
  * @property {string[]} notes
+ * @property {Record<string, number>} shuffled each index's p against random orders
  * @property {string[]} names the groups, in time order; they also lead `study.groups`
  * @property {number[][]} prototypes on the axes that are drawn
  * @property {IndexRow[]} moves
@@ -51,7 +52,7 @@ class EvolutionView {
 
   /** @returns {Child[]} */
   indices() {
-    const { ordered, moves, triads } = this.evolution;
+    const { ordered, moves, triads, shuffled } = this.evolution;
     const heading = el("h2", {}, "How style moved");
     if (!ordered) {
       const order = el("code", {}, "--order A,B,…");
@@ -85,7 +86,7 @@ class EvolutionView {
       el(
         "p",
         "note",
-        "Opposition is how far a move turns against the past: 0 not at all, 1 to its mirror image. Innovation is how far it leaves that line. Bars show the likely range.",
+        "Opposition is how far a move turns against the past: 0 not at all, 1 to its mirror image. Innovation is how far it leaves that line. Bars show the likely range; a hollow dot has none. Unrelated groups in any order give an opposition near 0.5.",
       ),
       indexTable(
         "move",
@@ -94,6 +95,7 @@ class EvolutionView {
         (move) => `${move.from} → ${move.to}`,
       ),
       triads.length > 0 && synthesis,
+      Object.keys(shuffled).length > 0 && el("p", "note", orderVerdict(shuffled)),
     ];
   }
 
@@ -247,7 +249,7 @@ function intervalCell(row, index, place) {
     "track",
     styled(el("i", "zero"), { left: place(0) }),
     styled(el("i", "range"), { left: place(low), right: `calc(100% - ${place(high)})` }),
-    styled(el("i", "dot"), { left: place(value) }),
+    styled(el("i", row[`${index}_low`] === null ? "dot hollow" : "dot"), { left: place(value) }),
   );
   return el(
     "span",

@@ -4,6 +4,7 @@
 
 /** @type {{key: string | null, mask: Uint8Array, count: number}} replaced whenever it changes */
 let passing = { key: null, mask: new Uint8Array(), count: 0 };
+const NO_GROUP = "(unknown)";
 /** @type {string[] | undefined} */
 let searchTexts;
 
@@ -66,7 +67,7 @@ function searchFilter(query) {
 /** @returns {Filter} */
 function groupFilter() {
   const names = allowedValues("groups");
-  const allowed = [false, ...study.groups.map((name) => names.includes(name))];
+  const allowed = [NO_GROUP, ...study.groups].map((name) => names.includes(name));
   return {
     key: "groups",
     words: names.join(", "),

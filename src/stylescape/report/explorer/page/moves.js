@@ -159,6 +159,8 @@ function moveSentence(move) {
   if (low < 0.5 && high > 0.5) turn = "turned back about as far as the average so far";
   if (opposition < 0) turn = "drew further away from the average so far";
   if (low < 0 && high > 0) turn = "went neither clearly toward the average so far nor away from it";
+  if (low === null && move.length_low !== null)
+    turn = "moved in a way that is too uncertain to call a turn";
   const share = percent((move.innovation / move.length) ** 2 || 0);
   return `${opening} ${turn} (opposition ${withInterval(move, "opposition")}). The new direction accounts for ${share} of the change (innovation ${withInterval(move, "innovation")}).`;
 }
@@ -169,4 +171,14 @@ function triadSentence(triad) {
   if (triad.counter_dialectics === null)
     return `Nothing can be said of ${synthesis} as a synthesis of ${thesis} and ${antithesis}.`;
   return `A true synthesis of ${thesis} and ${antithesis} would lie halfway between them, on the dashed line. The orange line is how far ${synthesis} lies from it (counter-dialectics ${withInterval(triad, "counter_dialectics")}).`;
+}
+
+/** @param {Record<string, number>} shuffled each index's p against random orders */
+function orderVerdict(shuffled) {
+  const differing = Object.entries(shuffled)
+    .filter(([, p]) => p < 0.05)
+    .map(([index, p]) => `${index.replace("_", "-")} (p = ${p.toFixed(3)})`);
+  return differing.length
+    ? `This history differs from random orders of the same groups in: ${differing.join(", ")}.`
+    : "No index tells this history from random orders of the same groups.";
 }

@@ -1,0 +1,52 @@
+"""Naming, identifying and replacing single files."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from stylescape.core.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+IMAGE_SUFFIXES = (
+    r"jpe?g|jpe|jfif|mpo|a?png|tiff?|webp|avif|hei[cf]|hif|gif|bmp|jp2|j2k|jp[fx]|p[bgpn]m|psd|tga"
+)
+
+
+def as_path(typed: PathLike) -> Path:
+    """Take a user's path, with any ``~`` that no shell has expanded."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises on a file named ~a.jpg)
+
+
+def digest_of(path: Path) -> bytes:
+    """Name a file's content."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
+
+
+def move(source: Path, target: Path) -> None:
+    """Rename a file or a folder, over any file of the target's name."""
+    try:
+        source.replace(target)
+    except PermissionError as error:  # Windows locks a file that a spreadsheet has open
+        raise InputError(f"{target.name} is in use or locked. Close it, and run again.") from error
+
+
+@contextmanager
+def replacing_file(path: Path) -> Iterator[Path]:
+    """Give a name to write one file under; it then takes ``path``'s place, whole."""
+    draft = path.with_name(f".{path.stem}.stylescape-draft{path.suffix}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror}).") from error
+    try:
+        yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        move(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
