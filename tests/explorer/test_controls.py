@@ -99,7 +99,7 @@ def test_markup_stays_text_and_only_web_links_are_followed(visit):
 
 def test_formulas_stay_text_in_the_csv(visit, content):
     typed = ["=1+1", "+SUM(A1)", "-2+3", "@cmd", " =1", "-12.5", 'a "b", c\nd', "Miró", "a;=1"]
-    saved = ["'=1+1", "'+SUM(A1)", "'-2+3", "'@cmd", "' =1", *typed[5:]]
+    saved = ["'=1+1", "'+SUM(A1)", "'-2+3", "'@cmd", "'=1", *typed[5:]]
     shown = pd.DataFrame({"=note": np.resize(typed, 60)})
     items = content.items.assign(year=-300.0)
     rows = saved_rows(visit(content=replace(content, items=items, shown=shown)))

@@ -142,3 +142,12 @@ def test_clusters_are_described():
     assert list(map(len, clustering.representative_sample(table, 100))) == [100, 100, 60]
     with pytest.raises(InputError, match="the one that was fitted"):
         clustering.typical_members(table[:10])
+
+
+def test_a_valley_in_one_column_is_found_among_columns_of_noise():
+    random, kinds = np.random.default_rng(0), np.arange(2).repeat(60)
+    table = random.normal(size=(120, 15))
+    table[:, 4] = (table[:, 4] + 12 * kinds) / 6
+    found = fitted(table)
+    assert found.n_clusters_ == 2
+    assert max(np.mean(found.labels_ == kinds), np.mean(found.labels_ != kinds)) > 0.85

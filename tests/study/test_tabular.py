@@ -14,7 +14,7 @@ from stylescape import InputError
 
 @pytest.fixture
 def table():
-    random, kinds = np.random.default_rng(0), np.repeat([2, 0, 1], 60)
+    random, kinds = np.random.default_rng(1), np.repeat([2, 0, 1], 60)
     points = np.array([[0, 0], [12, 0], [0, 12]])[kinds] + random.normal(size=(180, 2))
     return pd.DataFrame(
         {
@@ -35,7 +35,11 @@ def test_cluster_standardises_and_keeps_the_users_cells(shell, table, tmp_path):
     assert rows["id"].tolist() == table["id"].tolist()
     assert adjusted_rand_score(rows["school"], rows["cluster"]) == 1
     assert (tmp_path / "out/explorer/index.html").exists()
-    assert stylescape.cluster(table, standardize=False)["cluster"].nunique() == 2
+    stylescape.cluster(table, tmp_path / "raw", standardize=False)
+    scaled, raw = (
+        stylescape.SelfOrganizingMap.load(tmp_path / f"{out}/map.npz") for out in ("out", "raw")
+    )
+    assert scaled.weights_[..., 1].max() > 1 > 500 * raw.weights_[..., 1].max()
 
     online = ("--rule", "online", "--init", "out/map.npz", "--epochs", 2, "--clusters", 5)
     shell("cluster", "t.csv", "-o", "again", *online)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stylescape.core.arrays import BoolArray, IntArray
+from stylescape.core.arrays import BoolArray, FloatArray, IntArray
 from stylescape.core.nearest import nearest
 from stylescape.som.cloud import Cloud
 from stylescape.som.valleys import leading_axes
@@ -30,6 +30,13 @@ def _solid(cloud: Cloud, group: IntArray, random: np.random.Generator) -> bool:
     return np.median(distances[:, -1] / cloud.radius[pairs].max(axis=0)) < 1
 
 
+def _continuous_columns(points: FloatArray) -> FloatArray:
+    """Give, as standardised lines, the columns in which no one value holds a tenth of the rows."""
+    lines = ((points - points.mean(axis=0)) / (points.std(axis=0) + 1e-300)).T
+    ordered, tenth = np.sort(lines, axis=1), max(len(points) // 10, 1)
+    return lines[(ordered[:, tenth:] - ordered[:, :-tenth]).min(axis=1) > 1e-4]
+
+
 def _deepest_cut(cloud: Cloud, group: IntArray, random: np.random.Generator) -> BoolArray | None:
     plane = leading_axes(cloud.points[group])[:, -3:]
     spread = plane.std(axis=0)
@@ -38,6 +45,8 @@ def _deepest_cut(cloud: Cloud, group: IntArray, random: np.random.Generator) -> 
         return None
     directions = random.normal(size=(DIRECTIONS[plane.shape[1]], plane.shape[1]))
     lines = directions / np.linalg.norm(directions, axis=1, keepdims=True) @ plane.T
+    if cloud.points.shape[1] > plane.shape[1]:  # among noisy columns, one may hold a valley alone
+        lines = np.vstack([lines, _continuous_columns(cloud.points[group])])
     bins = np.clip((lines + REACH) * (BINS / 2 / REACH) + 1, 0, BINS + 1).astype(np.intp)
     counts = np.array([np.bincount(line, minlength=BINS + 2)[1:-1] for line in bins])
     heights = np.array([np.bincount(line, cloud.height[group], BINS + 2)[1:-1] for line in bins])

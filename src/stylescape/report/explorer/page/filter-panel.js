@@ -16,7 +16,11 @@ class FilterPanel {
     const read = study.shown.length ? await allRecords() : null;
     if (study.groups.length) {
       this.controls.push(
-        valueControl("groups", "Group", (item) => study.groups[study.groupOf[item] - 1] ?? NO_GROUP),
+        valueControl(
+          "groups",
+          "Group",
+          (item) => study.groups[study.groupOf[item] - 1] ?? NO_GROUP,
+        ),
       );
     }
     study.shown.forEach((name, field) => {
