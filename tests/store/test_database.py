@@ -1,6 +1,7 @@
 import sqlite3
 from contextlib import closing
 
+import numpy as np
 import pytest
 
 import stylescape
@@ -44,3 +45,11 @@ def test_a_large_result_is_stored_in_parts(tmp_path, monkeypatch):
     with open_store(tmp_path, create=True) as store:
         store.replace_results([("large", bytes(range(200)))])
         assert store.result("large") == bytes(range(200))
+
+
+def test_rows_come_in_the_order_asked_for(tmp_path):
+    with open_store(tmp_path, create=True) as store:
+        for image in range(1, 300):
+            store.add_measures(image, {"a": np.array([image, -image], "<f8").tobytes()})
+        asked = np.random.default_rng(0).integers(1, 300, 700)
+        assert store.features(["a", "a"], asked).tolist() == [[n, -n] * 2 for n in asked.tolist()]

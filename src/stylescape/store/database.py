@@ -110,9 +110,11 @@ class Store:
 
     def matrix(self, key: str, images: IntArray, dtype: DTypeLike = "<f8") -> NDArray:
         """Give one measure of many images, as a row each."""
-        joined = bytearray()
-        for image in images.tolist():
-            joined += self.measure(key, image)
+        query = """SELECT measures.value FROM json_each(?) AS wanted
+            CROSS JOIN measures ON measures.key = ? AND image = wanted.value"""
+        joined = bytearray()  # CROSS JOIN keeps the order of the list
+        for (value,) in self._run(query, (str(images.tolist()), key)):
+            joined += value
         return np.frombuffer(joined, dtype).reshape(len(images), -1)
 
     def features(self, keys: Sequence[str], images: IntArray) -> FloatArray:
