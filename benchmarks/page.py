@@ -1,5 +1,6 @@
 """The explorer in Chromium with 1,000 and 100,000 images: first picture, frames and memory."""
 
+import os
 import shutil
 import statistics
 import sys
@@ -87,6 +88,7 @@ def main(large=100_000):
         for count, side in ((1000, 20), (large, 50)):
             folder, content = Path(scratch, str(count)), make_content(count, (side, side), 50)
             writing = seconds(lambda f=folder, c=content: write_explorer(f, c))
+            os.sync()  # or the disk is still busy with the files just written
             delay, frames, memory = measure(browser, folder)
             delays.append(delay)
             what = f"Page of {count:,} images"

@@ -1,4 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -21,6 +21,8 @@ def test_features_depend_on_no_other_image_order_set_or_crew(images):
     with ThreadPoolExecutor(2) as threads:
         threaded = stylescape.extract(files, executor=threads)
     np.testing.assert_allclose(threaded, together.loc[chosen], rtol=1e-5)
+    with ProcessPoolExecutor(1) as forked:  # from a process whose OpenCV has started threads
+        np.testing.assert_allclose(stylescape.extract(files, executor=forked), threaded, rtol=1e-5)
 
 
 def test_bad_files_are_named_and_the_rest_measured(images):

@@ -58,6 +58,14 @@ def test_cluster_keeps_a_frames_index_and_takes_weights(table):
         stylescape.cluster(table, weights="x")
 
 
+def test_evolution_keeps_a_frames_index_and_takes_numbered_columns(table):
+    frame = table[["school", "x", "y"]].set_axis(range(3), axis=1)[::-1]
+    found = stylescape.evolution(frame, group=0)
+    pd.testing.assert_series_equal(found.attributions["group"], frame[0], check_names=False)
+    with pytest.raises(InputError, match="takes a name"):
+        stylescape.evolution(frame, group=frame[0])
+
+
 def test_groups_go_by_rows_dates_order_or_spans(table):
     def history(**options):
         return stylescape.evolution(table, **options).prototypes.index.tolist()
@@ -67,6 +75,10 @@ def test_groups_go_by_rows_dates_order_or_spans(table):
     assert history(group="school", date="year") == ["North", "South", "West"]
     assert history(group="school", order="south,west,north") == ["South", "West", "North"]
     assert history(date="year", span=100, where="year>=1700") == ["1700–1799", "1800–1899"]
+    table["school"] = pd.Categorical(table["school"], ["South", "North", "West"], ordered=True)
+    assert history(group="school") == ["South", "North", "West"]
+    table.loc[5, ["x", "y"]] = np.nan
+    assert stylescape.evolution(table, "school").attributions["predicted"][5] == ""
     with pytest.raises(InputError, match="--group"):
         stylescape.evolution(table)
 

@@ -59,8 +59,10 @@ def methods_paragraph(settings: Mapping[str, Any], content: Content) -> str:
     if content.atlas:
         sentences += _map(content.atlas, settings)
     if evolution:
+        dated = settings["date"] or content.pictures
+        ordering = "the given" if settings["order"] else "time" if dated else "the table's"
         space = _space(evolution, _stage(Tracing, settings))
-        sentences += [*_checks(evolution), *space, *_indices(evolution)]
+        sentences += [*_checks(evolution), *space, *_indices(evolution, ordering)]
     sentences.append(f"The random seed was {settings['seed']}.")
     paragraph = " ".join(sentences)
     cited = [entry for key, entry in REFERENCES.items() if key in paragraph]
@@ -143,8 +145,9 @@ def _checks(evolution: Evolution) -> Iterator[str]:
         yield (
             "Groups were classified by linear discriminant analysis of rank-based normal scores, "
             "with the pooled covariance shrunk toward its diagonal (Friedman 1989). In each of "
-            f"{validation.splits} random splits, half of each group trained and half tested; "
-            "scaling and shrinkage were fitted on the training half, and copies of an image "
+            f"{validation.splits} random splits, half of each of {len(validation.confusion)} "
+            "groups trained and half tested; "
+            "scaling and shrinkage were fitted on the training half, and copies of a work "
             f"counted once. The accuracy, averaged over groups, was {validation.accuracy:.1%} "
             f"(standard deviation over splits {validation.spread:.1%}; chance "
             f"{validation.chance:.1%})"
@@ -177,14 +180,14 @@ def _space(evolution: Evolution, tracing: Tracing) -> Iterator[str]:
     yield f"A group's prototype is the mean of its works' {scaled}coordinates."
 
 
-def _indices(evolution: Evolution) -> Iterator[str]:
+def _indices(evolution: Evolution, ordering: str) -> Iterator[str]:
     if evolution.moves.empty:
         return
     reach = "end" if evolution.average == "published" else "start"
     yield (
         "Opposition, innovation and counter-dialectics (Vieira et al. 2012) were computed along "
-        "the prototypes in time order, each move against the average of the prototypes up to "
-        f"its {reach}."
+        f"the prototypes in {ordering} order, each move against the average of the prototypes "
+        f"up to its {reach}."
     )
     if evolution.moves["length_low"].notna().any():
         yield (

@@ -11,8 +11,8 @@ from stylescape.core.words import counted
 def overview(summary: dict[str, Any]) -> list[str]:
     """Put a summary into sentences."""
     counts = summary["counts"]
-    noun = "images" if "images" in counts else "rows"
-    lines = [f"{counts[noun]:,} {noun}, {counts['features']:,} features."]
+    noun = "image" if "images" in counts else "row"
+    lines = [f"{counted(counts[noun + 's'], noun)}, {counted(counts['features'], 'feature')}."]
     if copies := counts.get("copies"):
         lines.append(f"Copies of another image: {copies:,}, listed in duplicates.csv.")
     if flagged := {name: counts[name] for name in ("monochrome", "blank") if counts.get(name)}:

@@ -1,5 +1,6 @@
 """Applies what the user chose: rows, features, groups, and columns to publish."""
 
+import os
 from dataclasses import replace
 
 import pandas as pd
@@ -16,8 +17,11 @@ from stylescape.tables.text import words
 
 def as_table(source: PathLike | pd.DataFrame, sheet: str | None) -> pd.DataFrame:
     """Read a file, or take a caller's table with any named index as columns."""
-    if not isinstance(source, pd.DataFrame):
+    if isinstance(source, str | os.PathLike):
         return read_table(as_path(source), sheet)
+    source = pd.DataFrame(source)
+    if source.empty:
+        raise InputError("The table is empty.")
     named = any(name is not None and name not in source.columns for name in source.index.names)
     table = source.reset_index(drop=not named and pd.api.types.is_integer_dtype(source.index))
     return table.set_axis([str(name) for name in table.columns], axis=1)

@@ -70,6 +70,10 @@ def _checked(field: Field[Any], value: Any) -> Any:
     for kind in types:
         if get_origin(kind) is Literal and value not in get_args(kind):
             raise InputError(f'{flag} cannot be "{value}". Choose {" or ".join(get_args(kind))}.')
+    if str in types:  # a DataFrame's columns may be numbered, and a model's folder a Path
+        if not isinstance(value, str | int | PurePath):
+            raise InputError(f"{flag} takes a name, not a {type(value).__name__}.")
+        return str(value)
     if "least" not in field.metadata:
         return value
     least, most = field.metadata["least"], field.metadata.get("most")

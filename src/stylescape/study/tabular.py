@@ -101,7 +101,7 @@ def evolution(
 
     settings, notes = Settings(EVOLVE, {"group": group, **options}), Notes()
     whole, grouping = as_table(table, settings[Reading].sheet), settings[Grouping]
-    if not (group or grouping.span):
+    if not ((group := grouping.group) or grouping.span):
         raise InputError(
             f"{table_name(whole)}: name the column of groups with --group "
             f"(found: {listed(whole.columns, 30)})."
@@ -112,6 +112,8 @@ def evolution(
     items = regrouped(_items(whole, group, date), grouping)
     notes.say(spelling_notes(whole[group], items["group"]) if group else [])
     order = order_of(grouping, items["group"])
+    if group and not (date or order) and getattr(whole[group].dtype, "ordered", False):
+        order = [name for name in items["group"][whole[group].sort_values().index].unique() if name]
     items = items.loc[rows.table.index].reset_index(drop=True)
     if date and (undated := int(items["year"].isna().sum())):
         notes.say([f"Undated: {counted(undated, 'row')}."])
@@ -133,6 +135,8 @@ def evolution(
             content = rows.content(items, rows.space(tracing.standardize), evolution=found)
             _write(folder, settings, content, style_tables(found, _names(content)), notes)
     found.notes[:] = notes
+    if isinstance(table, pd.DataFrame):
+        found.coordinates.index = found.attributions.index = table.index[rows.table.index]
     return found
 
 

@@ -99,7 +99,7 @@ def measure_files(job: Job, tasks: Sequence[Task]) -> list[Outcome]:
 
 @cache
 def _hold_to_one_thread() -> None:
-    cv2.setNumThreads(1)
+    cv2.setNumThreads(0)  # 1 would wait, in a forked process, for threads that it does not have
     threadpool_limits(1)
 
 

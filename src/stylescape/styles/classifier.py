@@ -1,6 +1,7 @@
 """The classifier of styles, as a scikit-learn estimator."""
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_random_state
@@ -8,6 +9,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from stylescape.core.arrays import FloatArray
+from stylescape.core.errors import InputError
 from stylescape.core.matrices import refuse_infinity
 from stylescape.styles.crossfit import Works, blocks, fit_model
 from stylescape.styles.splits import originals_of
@@ -36,6 +38,8 @@ class StyleClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> "StyleClassifier":
         """Learn the groups ``y`` of the works ``X``, (works, features)."""
+        if y is not None and pd.isna(np.asarray(y)).any():
+            raise InputError("y contains NaN. Leave works with no group out, and predict them.")
         values, names = validate_data(self, X, y, dtype=FLOATS, ensure_all_finite=False)
         refuse_infinity(values, X)
         check_classification_targets(names)

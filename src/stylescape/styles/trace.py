@@ -23,6 +23,7 @@ from stylescape.styles.splits import distinct_works, originals_of
 from stylescape.styles.validation import validate
 
 MOST_GROUPS = 5_000
+CONSTANT = "Every feature is constant, so there is nothing to compare."
 VALIDATION_BUDGET = 2e11  # multiplications, over all splits
 
 
@@ -81,12 +82,15 @@ def trace(
         model, fit = fit_model(works, list(names))
         predicted, confidence = attribute_held_out(model, fit)
         attributions = attributions.assign(predicted=names[predicted], confidence=confidence)
+        valueless = np.isnan(np.fmax.reduce(values, axis=1))
+        attributions.loc[valueless, ["predicted", "confidence"]] = "", np.nan
 
     pairs, pair_notes = pairs_table(values, labels, features.columns)
     found = validation is not None and validation.found
     placing = place_works(works, features.columns, pairs, fit, found, settings)
     del fit
     used = placing.coordinates[:, : placing.dimensions]
+    coordinates_vary = np.ptp(used, axis=0).any()
     members = members_by_label(labels + 1)[1:]
     means, spreads = _prototypes(placing.coordinates, members, placing.dimensions)
     prototypes = means[:, : placing.dimensions]
@@ -127,6 +131,7 @@ def trace(
         confound=confound,
         average=settings.average,
         notes=[
+            *([] if coordinates_vary else [CONSTANT]),
             *validation_notes(validation, confound, names[distinct < 2], len(names)),
             *sample_notes(len(works.sample), len(distinct_works(labels, originals))),
             *placing.notes,
