@@ -81,8 +81,8 @@ def _ties(dates: pd.DataFrame, moments: IntArray) -> list[str]:
         )
     if unbroken:
         notes.append(
-            f"Tied in date, to the year: {listed(unbroken)}. The indices that depend on which came first are "
-            f"left empty. {ASK_ORDER}"
+            f"Tied in date, to the year: {listed(unbroken)}. The indices that depend on which "
+            f"came first are left empty. {ASK_ORDER}"
         )
     return notes
 
