@@ -58,6 +58,11 @@ def test_cluster_keeps_a_frames_index_and_takes_weights(table):
         stylescape.cluster(table, weights="x")
 
 
+def test_the_order_of_the_columns_does_not_mirror_the_map(table):
+    one, other = (stylescape.cluster(table[names]) for names in (["x", "y"], ["y", "x"]))
+    pd.testing.assert_frame_equal(one[["row", "column"]], other[["row", "column"]])
+
+
 def test_evolution_keeps_a_frames_index_and_takes_numbered_columns(table):
     frame = table[["school", "x", "y"]].set_axis(range(3), axis=1)[::-1]
     found = stylescape.evolution(frame, group=0)

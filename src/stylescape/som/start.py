@@ -51,9 +51,14 @@ def outline(rows: Rows, random: np.random.Generator) -> Outline:
     values /= scale
     distinct = len(np.unique(np.einsum("ij,j->i", values, random.random(values.shape[1]))))
     count = distinct if 2 * distinct < len(sample) else distinct * len(rows) // len(sample)
-    values *= np.sqrt(sample.mass / sample.mass.sum())[:, None]
+    roots = np.sqrt(sample.mass / sample.mass.sum())[:, None]
+    values *= roots
     spread = np.sqrt(np.einsum("ij,ij->j", values, values))
-    return Outline(centre, principal_axes(values, 2, random) * scale, spread * scale, count)
+    axes = principal_axes(values, 2, random)
+    # Each axis points toward its longer tail, so the order of the columns cannot mirror the map.
+    cubes = (values @ axes.T) ** 3 / np.maximum(roots, 1e-300)
+    axes[cubes.sum(axis=0) < -1e-6 * np.abs(cubes).sum(axis=0)] *= -1
+    return Outline(centre, axes * scale, spread * scale, count)
 
 
 def principal_axes(centred: FloatArray, count: int, random: np.random.Generator) -> FloatArray:
