@@ -1,4 +1,4 @@
-"""Large collections, and Dask. It takes about half an hour and 30 GB of disk."""
+"""Large collections, and Dask. It takes about an hour and 30 GB of disk."""
 
 import os
 import tempfile

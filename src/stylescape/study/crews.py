@@ -26,9 +26,6 @@ WORKER_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
     "VECLIB_MAXIMUM_THREADS": "1",
-    # glibc would hand each image's planes back to the system, and fault them in again.
-    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
     "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9",  # a neural model, or one large scan, is no leak
     "PYTHONFAULTHANDLER": "",  # a crash is reported by the file's name, not by a stack
 }

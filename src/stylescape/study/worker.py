@@ -1,6 +1,8 @@
 """What a worker does, here or on a cluster: files in, measures out."""
 
+import ctypes
 import os
+import platform
 import socket
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -22,6 +24,8 @@ from stylescape.features.family import Family, Planes
 from stylescape.images.decode import MissingDecoder, Picture, UnreadableImage, decode
 from stylescape.study import portrait
 from stylescape.study.watchdog import deadline
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
 def this_process() -> str:
@@ -83,7 +87,7 @@ def measure_files(job: Job, tasks: Sequence[Task]) -> list[Outcome]:
         )
     families = keyed_families(job.settings)
     if job.caller != this_process():
-        _hold_to_one_thread()
+        _prepare_process()
     measured = [_measure(job, task) for task in tasks]
     for key, family in families.items():
         ready = [(outcome, values[key]) for outcome, values in measured if key in values]
@@ -98,9 +102,14 @@ def measure_files(job: Job, tasks: Sequence[Task]) -> list[Outcome]:
 
 
 @cache
-def _hold_to_one_thread() -> None:
+def _prepare_process() -> None:
+    """Hold a worker to one thread, and let it keep the memory that each image needs again."""
     cv2.setNumThreads(0)  # 1 would wait, in a forked process, for threads that it does not have
     threadpool_limits(1)
+    if platform.libc_ver()[0] == "glibc":  # under Dask's own setting, faults take most of the time
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(M_TRIM_THRESHOLD, 128 << 20)
 
 
 def _measure(job: Job, task: Task) -> tuple[Outcome, dict[str, Any]]:
