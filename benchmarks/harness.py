@@ -1,16 +1,21 @@
 """Timing, memory and reporting, shared by every benchmark."""
 
+import atexit
 import os
+import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import psutil
 
 DATA = Path(os.environ.get("STYLESCAPE_DATA", "../shared/data")).resolve()
+ROOT, RELEASE = Path(__file__).parents[1], "a7af30e"
 STYLESCAPE = [sys.executable, "-m", "stylescape"]
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
@@ -42,3 +47,13 @@ def watch(command, **options):
 def report(what, measured, target=""):
     """Print one row of the results table."""
     print(f"| {what} | {measured} | {target} |", flush=True)
+
+
+@cache
+def released():
+    """The sources of release 0.1.0, from this clone's history, as a folder for PYTHONPATH."""
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder)
+    archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=ROOT)
+    subprocess.run(["tar", "x", "-C", folder], input=archive, check=True)
+    return str(Path(folder, "src"))
