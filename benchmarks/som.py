@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import report, seconds, watch
-from stylescape import SelfOrganizingMap, WatershedClustering
-from stylescape.api.steps.mapping import clustered_map
+from stylescape import SelfOrganizingMap
+from stylescape.api.steps.mapping import fit_clusters
 from stylescape.core.column import Column
+from stylescape.core.settings import ClusterSettings
 
 SIZES = (100_000, 1_000_000)
 
@@ -53,10 +54,10 @@ def fit_many(n, out):
     centres, x = rng.standard_normal((20, 100), np.float32), np.empty((n, 100), np.float32)
     for part in np.array_split(x, 100):
         part[:] = centres[rng.integers(20, size=len(part))] + rng.normal(size=part.shape)
-    clustering = WatershedClustering(som=SelfOrganizingMap((32, 32)), random_state=0)
+    som, maps = SelfOrganizingMap((32, 32)), []
     columns = [Column(f"x{index}", f"x{index}") for index in range(100)]
-    time = seconds(lambda: clustered_map(clustering, x, columns, browse=False))
-    Path(out).write_text(f"{time} {clustering.n_clusters_}")
+    time = seconds(lambda: maps.append(fit_clusters(som, x, columns, ClusterSettings())))
+    Path(out).write_text(f"{time} {len(maps[0].samples)}")
 
 
 def million():

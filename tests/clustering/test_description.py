@@ -5,12 +5,14 @@ import numpy as np
 import pytest
 from sklearn.datasets import make_blobs
 
-from stylescape import SelfOrganizingMap, WatershedClustering
-from stylescape.api.steps.mapping import clustered_map
+from stylescape import SelfOrganizingMap
+from stylescape.api.steps.mapping import fit_clusters
 from stylescape.clustering.sampling import representative_sample
 from stylescape.core.column import Column
 from stylescape.core.nearest import nearest
+from stylescape.core.settings import ClusterSettings
 from stylescape.report.figures import maps
+from stylescape.som.model import MapModel
 
 COLUMNS = [
     Column(f"c{i}", f"C{i}", high=f"much {i}", low=f"little {i}", family=f"family {i // 2}")
@@ -20,10 +22,9 @@ TWO = make_blobs(240, n_features=8, centers=2, random_state=0)[0]
 NAMES = [r"$\frac$ of <it>", "x" * 80, *"abcdef"]
 
 
-def atlas_of(table, *, browse=False, **settings):
-    return clustered_map(
-        WatershedClustering(random_state=0, **settings), table, COLUMNS, browse=browse
-    )
+def atlas_of(table, *, browse=False, som=None, n_clusters=None, **settings):
+    wanted = ClusterSettings(clusters=n_clusters, **settings)
+    return fit_clusters(som or MapModel(), table, COLUMNS, wanted, browse=browse).clustered
 
 
 def sizes(clustered, level):

@@ -23,7 +23,6 @@ from stylescape.core.outputs import Tables
 from stylescape.core.words import counted, listed
 from stylescape.report.section import Section
 from stylescape.report.tables import around, levels, places
-from stylescape.som.dataset import Dataset
 from stylescape.tables.columns import find_column
 from stylescape.tables.numbers import feature_table
 from stylescape.tables.text import table_name
@@ -77,7 +76,7 @@ def cluster(settings: Cluster) -> pd.DataFrame:
     with claimed(out, "cluster") as folder:
         space = encoding.transform(rows.features.to_numpy())
         mapped = fit_clusters(som, space, rows.columns(), settings, weights=weights)
-        data = Dataset(space, np.ones(len(space)), settings.metric == "cosine")
+        data = mapped.data
         model, trust = ClusterModel.of(mapped.som, mapped.clustered, data)
         given = bool(settings.clusters) or settings.method == "chapter"
         steady = stability(data, mapped.som.units_, mapped.clustered, given, settings.seed)

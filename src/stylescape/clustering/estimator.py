@@ -19,9 +19,9 @@ from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.checks import checked, checked_as
 from stylescape.core.column import Column
 from stylescape.core.errors import InputError
-from stylescape.core.estimators import Estimator, RandomState
+from stylescape.core.estimators import Estimator
 from stylescape.core.settings import ClusterSettings, Method
-from stylescape.som.dataset import Dataset, deterministic_threads, fixed_generator
+from stylescape.som.dataset import Dataset, RandomState
 from stylescape.som.map import SelfOrganizingMap
 
 
@@ -79,13 +79,9 @@ class WatershedClustering(ClusterMixin, Estimator):
             self.feature_names_in_ = self.som_.feature_names_in_
         elif self.som_.encoding_:
             self.feature_names_in_ = np.array(self.som_.encoding_.names, object)
-        self.matches_ = self.som_.match(X)
-        smoothing = settings.smoothing if settings.method == "chapter" else None
-        random = fixed_generator()
-        with deterministic_threads():
-            self.tree_ = build_tree(
-                self.som_, self._dataset(values), self.matches_.units, smoothing, random
-            )
+        data = self.som_.dataset(values)
+        self.matches_ = data.match(self.som_.units_)
+        self.tree_ = build_tree(self.som_, data, self.matches_.units, settings)
         self.supported_ = self.tree_.supported
         self.n_clusters_ = wanted or self.supported_
         self.unit_labels_ = self.tree_.cut(self.n_clusters_)
@@ -149,7 +145,7 @@ class WatershedClustering(ClusterMixin, Estimator):
         check_is_fitted(self)
 
         def filled(table: ArrayLike) -> FloatArray:
-            values = self._dataset(self.som_.scaled(table)).read(slice(None))
+            values = self.som_.dataset(self.som_.scaled(table)).read(slice(None))
             return np.where(np.isnan(values), self.som_.units_[self.som_.predict(table)], values)
 
         distances = cdist(filled(X), filled(X if Y is None else Y))
@@ -180,9 +176,6 @@ class WatershedClustering(ClusterMixin, Estimator):
         n_clusters = checked_as(ClusterSettings, "clusters", n_clusters, "n_clusters")
         return self.tree_.cut(n_clusters or self.n_clusters_)
 
-    def _dataset(self, values: FloatArray) -> Dataset:
-        return Dataset(values, np.ones(len(values)), self.som_.metric == "cosine")
-
     def _fitted_dataset(self, X: ArrayLike) -> Dataset:
         check_is_fitted(self)
         values = self.som_.scaled(X)
@@ -191,4 +184,4 @@ class WatershedClustering(ClusterMixin, Estimator):
                 f"The table has {len(values)} rows: give the one that was fitted, "
                 f"which has {len(self.labels_)}."
             )
-        return self._dataset(values)
+        return self.som_.dataset(values)

@@ -7,31 +7,28 @@ from stylescape.clustering.basins import find_clusters
 from stylescape.clustering.hierarchy import Tree, ward_joins
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.nearest import nearest
-from stylescape.som.dataset import Dataset
+from stylescape.core.settings import ClusterSettings
+from stylescape.core.threads import deterministic_threads
+from stylescape.som.dataset import Dataset, fixed_generator
 from stylescape.som.grid import Grid
-from stylescape.som.map import SelfOrganizingMap
+from stylescape.som.model import MapModel
 
 BLEND = 0.5  # a radius, in steps of the grid
 MOST_POINTS = 10_000  # rows on which the density is measured
 
 
-def build_tree(
-    som: SelfOrganizingMap,
-    data: Dataset,
-    units: IntArray,
-    smoothing: float | None,
-    random: np.random.Generator,
-) -> Tree:
-    """Build the tree; with ``smoothing``, its supported level is the U-matrix's basins."""
+@deterministic_threads()
+def build_tree(som: MapModel, data: Dataset, units: IntArray, settings: ClusterSettings) -> Tree:
+    """Build the tree; by the chapter's method, its supported level is the U-matrix's basins."""
     weights = som.units_
     held, leaf_of_row, hits = np.unique(units, return_inverse=True, return_counts=True)
     means = data.means(leaf_of_row, len(held))
     means = np.where(np.isnan(means), weights[held], means)
     leaves = nearest(weights, means, 1)[0][:, 0]
-    if smoothing is None:
-        groups = _voted_groups(data, leaf_of_row, means, weights[held], random)
+    if settings.method == "merge":
+        groups = _voted_groups(data, leaf_of_row, means, weights[held], fixed_generator())
     else:
-        basins = umatrix_basins(som.umatrix(), smoothing, toroidal=som.grid_.toroidal)
+        basins = umatrix_basins(som.umatrix(), settings.smoothing, toroidal=som.grid_.toroidal)
         groups = basins[held]
         for basin in np.unique(groups):
             inside, own = basins == basin, np.flatnonzero(groups == basin)

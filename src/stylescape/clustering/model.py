@@ -11,8 +11,9 @@ from stylescape.clustering.results import ClusteredMap
 from stylescape.clustering.trust import outlier_limit, remoteness
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.errors import InputError
+from stylescape.core.matrices import refuse_infinity
 from stylescape.som.dataset import Dataset
-from stylescape.som.map import SelfOrganizingMap
+from stylescape.som.model import MapModel
 
 KEPT = ("levels", "chosen", "hits", "limit")
 
@@ -21,16 +22,14 @@ KEPT = ("levels", "chosen", "hits", "limit")
 class ClusterModel:
     """All that is needed to give a row its unit and cluster, and to say if it is an outlier."""
 
-    som: SelfOrganizingMap
+    som: MapModel
     levels: IntArray  # (levels, units)
     chosen: int
     hits: IntArray  # of each unit
     limit: float  # the remoteness beyond which a row is an outlier
 
     @classmethod
-    def of(
-        cls, som: SelfOrganizingMap, clustered: ClusteredMap, data: Dataset
-    ) -> tuple[Self, pd.DataFrame]:
+    def of(cls, som: MapModel, clustered: ClusteredMap, data: Dataset) -> tuple[Self, pd.DataFrame]:
         """Make one from the fitted rows; also give their distances and which are outliers."""
         hits = np.bincount(clustered.units, minlength=som.grid_.size)
         far = remoteness(data, clustered.units, clustered.errors, som.units_, hits, fitted=True)
@@ -42,8 +41,9 @@ class ClusterModel:
     def place(self, values: FloatArray) -> pd.DataFrame:
         """Give the unit, clusters and distance of rows in the table's own units."""
         som = self.som
-        data = Dataset(som.scaled(values), np.ones(len(values)), som.metric == "cosine")
-        found = som.match(values)
+        assert som.encoding_
+        data = som.dataset(som.encoding_.transform(refuse_infinity(values, values)))
+        found = data.match(som.units_)
         far = remoteness(data, found.units, found.errors, som.units_, self.hits, fitted=False)
         row, column = np.divmod(found.units, som.grid_.columns)
         return pd.DataFrame(
@@ -64,7 +64,7 @@ class ClusterModel:
     @classmethod
     def load(cls, path: Path) -> Self:
         """Read what :meth:`save` wrote."""
-        som = SelfOrganizingMap.load(path)
+        som = MapModel.load(path)
         with np.load(path, allow_pickle=False) as arrays:
             if not (som.encoding_ and "clusters_levels" in arrays):
                 raise InputError(

@@ -12,7 +12,8 @@ from stylescape.clustering.leaves import MOST_POINTS, filled_rows
 from stylescape.clustering.results import ClusteredMap
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.nearest import nearest
-from stylescape.som.dataset import Dataset, deterministic_threads
+from stylescape.core.threads import deterministic_threads
+from stylescape.som.dataset import Dataset
 
 SHARE = 0.85  # of the rows, in each subsample
 MOST_ROWS = 4000

@@ -4,14 +4,12 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator
-from sklearn.utils import Tags, check_array, check_random_state
+from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import validate_data
 
 from stylescape.core.arrays import FloatArray
 from stylescape.core.errors import InputError
 from stylescape.core.matrices import refuse_infinity
-
-RandomState = int | np.random.Generator | np.random.RandomState | None
 
 
 class Estimator(BaseEstimator):
@@ -39,13 +37,4 @@ def checked_mass(sample_weight: Any, count: int) -> FloatArray:
         raise InputError(
             f"sample_weight has shape {mass.shape}: give one for each of {count} rows."
         )
-    if mass.min() < 0 or not mass.any():
-        raise InputError("No sample_weight may be negative, and not all weights may be zero.")
     return mass
-
-
-def generator(random_state: RandomState) -> np.random.Generator:
-    """Make a generator from any seed that scikit-learn or NumPy accepts."""
-    if isinstance(random_state, np.random.Generator):
-        return random_state
-    return np.random.default_rng(check_random_state(random_state).randint(2**31 - 1))

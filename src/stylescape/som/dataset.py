@@ -1,45 +1,35 @@
 """The rows that a map is trained on or asked about, read a block at a time on all cores."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csc_array
-from threadpoolctl import ThreadpoolController
 
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.matrices import row_slices, unit_length
 from stylescape.core.nearest import NeighbourIndex
+from stylescape.core.threads import in_threads
 from stylescape.som.grid import Grid
 
 CHUNK_CELLS = 1 << 20  # of the table, read at a time
 WORTH_THREADS = 50_000_000  # multiplications
-Mapper = Callable[..., Iterator]
+RandomState = int | np.random.Generator | np.random.RandomState | None
+
+
+def generator(state: RandomState) -> np.random.Generator:
+    """Make a generator from any seed that scikit-learn or NumPy accepts."""
+    if isinstance(state, np.random.Generator):
+        return state
+    if not (state is None or isinstance(state, np.random.RandomState)):
+        state = np.random.RandomState(state)
+    return np.random.default_rng((state or np.random).randint(2**31 - 1))
 
 
 def fixed_generator() -> np.random.Generator:
     """Give the draws of a step that samples only to save time, and so should need no seed."""
     return np.random.default_rng(0)
-
-
-@cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
-
-
-@contextmanager
-def deterministic_threads() -> Iterator[Mapper]:
-    """Hold BLAS to one thread, and give a ``map`` that runs on the threads it had.
-
-    How BLAS divides a product changes its rounding. Blocks of our own do not depend on the
-    number of threads, so neither do results.
-    """
-    threads = max((library["num_threads"] for library in _blas().info()), default=1)
-    with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
-        yield pool.map if threads > 1 else map
 
 
 @dataclass(frozen=True)
@@ -65,7 +55,6 @@ class Dataset:
     values: FloatArray
     mass: FloatArray
     cosine: bool = False
-    each: Mapper = map
 
     def __len__(self) -> int:
         return len(self.values)
@@ -92,7 +81,7 @@ class Dataset:
 
     def subset(self, which: IntArray) -> "Dataset":
         """Copy some of the rows."""
-        return Dataset(self.values[which], self.mass[which], self.cosine, self.each)
+        return Dataset(self.values[which], self.mass[which], self.cosine)
 
     def sample(self, count: int, random: np.random.Generator) -> "Dataset":
         """Draw ``count`` rows that stand for all of them; give all if there are no more."""
@@ -102,7 +91,7 @@ class Dataset:
             return self.subset(self.draw(count, random))
         shares = self.mass[self.order] / self.mass.sum()
         which = self.order[np.sort(random.choice(len(self), count, p=shares))]
-        return Dataset(self.values[which], np.ones(count), self.cosine, self.each)
+        return Dataset(self.values[which], np.ones(count), self.cosine)
 
     def match(self, weights: FloatArray, *, exact: bool = True) -> Matches:
         """Find each row's two nearest units; its distance is good to float32 unless ``exact``."""
@@ -117,8 +106,7 @@ class Dataset:
                 best[part], rough = index.rank(block, 1)
                 errors[part] = (index.distances(block, best[part, :1]) if exact else rough)[:, 0]
 
-        each = self.each if len(self) * weights.size > WORTH_THREADS else map
-        list(each(search, range(0, len(self), 4 * step)))
+        in_threads(search, range(0, len(self), 4 * step), len(self) * weights.size > WORTH_THREADS)
         return Matches(best[:, 0], best[:, 1], errors**2 / 2 if self.cosine else errors, self.mass)
 
     def chunks(self) -> Iterator[tuple[slice, FloatArray]]:

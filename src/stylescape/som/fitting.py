@@ -10,6 +10,7 @@ from stylescape.core.checks import checked_as
 from stylescape.core.errors import InputError
 from stylescape.core.matrices import unit_length
 from stylescape.core.settings import LONGEST_SIDE, MapSettings
+from stylescape.core.threads import deterministic_threads
 from stylescape.som.dataset import Dataset, fixed_generator
 from stylescape.som.grid import Grid
 from stylescape.som.initial import LARGEST_DEFAULT, principal_plane
@@ -31,6 +32,7 @@ class TrainedMap:
     converged: bool
 
 
+@deterministic_threads()
 def fit_map(settings: MapSettings, data: Dataset, random: np.random.Generator) -> TrainedMap:
     """Train a map, and larger ones afresh while it stalls above the tolerance."""
     if not data.mass.all():
@@ -62,6 +64,7 @@ def fit_map(settings: MapSettings, data: Dataset, random: np.random.Generator) -
         grid, given = larger, None
 
 
+@deterministic_threads()
 def update_map(
     settings: MapSettings, old: TrainedMap, data: Dataset, random: np.random.Generator
 ) -> TrainedMap:

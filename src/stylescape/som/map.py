@@ -1,10 +1,8 @@
 """The self-organising map, as a scikit-learn estimator."""
 
-import json
 from collections import Counter
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any, Self, cast
-from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,30 +10,19 @@ from scipy.spatial.distance import cdist
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from stylescape.core.arrays import Arrays, FloatArray, IntArray
+from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.checks import checked
-from stylescape.core.encoding import Encoding
 from stylescape.core.errors import InputError
-from stylescape.core.estimators import (
-    Estimator,
-    RandomState,
-    checked_mass,
-    checked_table,
-    generator,
-)
-from stylescape.core.files import PathLike, as_path, replacing_file
+from stylescape.core.estimators import Estimator, checked_mass, checked_table
 from stylescape.core.settings import MapSettings, only, positional
 from stylescape.core.words import listed
-from stylescape.som.dataset import Dataset, Mapper, Matches, deterministic_threads
-from stylescape.som.fitting import TrainedMap, fit_map, update_map
-from stylescape.som.grid import Grid
-from stylescape.som.training import UnitMeans
-
-FORMAT = 2  # of saved maps; 1 had no torus and no encoding, and is read too
+from stylescape.som.dataset import Dataset, Matches, generator
+from stylescape.som.fitting import update_map
+from stylescape.som.model import MapModel
 
 
 @dataclass(eq=False, repr=False)
-class SelfOrganizingMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator, MapSettings):
+class SelfOrganizingMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator, MapModel):
     """A Kohonen map: a grid of units, each a point among the data, with neighbours alike.
 
     Rows are used as given, not rescaled, and empty cells (NaN) are left out of every distance
@@ -76,16 +63,11 @@ class SelfOrganizingMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estim
     """
 
     shape: tuple[int, int] | None = positional(MapSettings, "shape")
-    _: KW_ONLY
-    random_state: RandomState = None
 
     def fit(self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
         """Train a new map. A row of weight 2 counts as that row twice."""
-        settings, random = checked(only(MapSettings, self)), generator(self.random_state)
-        self.encoding_: Encoding | None = None
-        with deterministic_threads() as each:
-            self._keep(fit_map(settings, self._dataset(X, sample_weight, each, reset=True), random))
-        return self
+        values = checked_table(self, X, reset=True)
+        return self.train(self.dataset(values, checked_mass(sample_weight, len(values))))
 
     def partial_fit(
         self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None
@@ -95,15 +77,13 @@ class SelfOrganizingMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estim
             return self.fit(X, sample_weight=sample_weight)
         settings, random = checked(only(MapSettings, self)), generator(self.random_state)
         old = replace(self._trained, weights=self.units_)
-        with deterministic_threads() as each:
-            self._keep(update_map(settings, old, self._dataset(X, sample_weight, each), random))
+        self._keep(update_map(settings, old, self._dataset(X, sample_weight), random))
         return self
 
     def match(self, X: ArrayLike, sample_weight: ArrayLike | None = None) -> Matches:
         """Find each row's unit, its runner-up and its distance, in one pass."""
         units = self.units_
-        with deterministic_threads() as each:
-            return self._dataset(X, sample_weight, each).match(units)
+        return self._dataset(X, sample_weight).match(units)
 
     def predict(self, X: ArrayLike) -> IntArray:
         """Give each row's winning unit, as the flat index row × columns + column."""
@@ -161,84 +141,16 @@ class SelfOrganizingMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estim
             raise InputError(f"labels has shape {labels.shape}: give one for each of {count} rows.")
         return {unit: Counter(labels[rows].tolist()) for unit, rows in members.items()}
 
-    def component_planes(self) -> FloatArray:
-        """Give each feature's values over the map, as (features, rows, columns)."""
-        units = self.units_
-        units = self.encoding_.inverse(units) if self.encoding_ else units
-        return units.T.reshape(-1, *self.weights_.shape[:2])
-
-    def umatrix(self) -> FloatArray:
-        """Give the distances between neighbouring units, with cells between the units too."""
-        units = self.units_
-        return self.grid_.umatrix(units)
-
     @property
     def units_(self) -> FloatArray:
         """The weights as (units, features), in the order of ``predict``."""
         check_is_fitted(self)
-        return self.weights_.reshape(self.grid_.size, -1)
+        return super().units_
 
-    def to_arrays(self) -> Arrays:
-        """Give the fitted map as named arrays, with no objects among them."""
-        check_is_fitted(self)
-        settings = self.get_params()
-        if not isinstance(self.random_state, int | np.integer):
-            settings["random_state"] = None
-        text = json.dumps(settings, default=lambda value: np.asarray(value).tolist())
-        return {
-            "format": np.array(FORMAT),
-            "settings": np.array(text),
-            "weights": self.weights_,
-            "history": self.history_,
-            "converged": np.array(self.converged_),
-            "means": self._trained.unit_means.means,
-            "mass": self._trained.unit_means.mass,
-            "names": np.array(getattr(self, "feature_names_in_", []), dtype=str),
-            **(self.encoding_.to_arrays() if self.encoding_ else {}),
-        }
-
-    @classmethod
-    def from_arrays(cls, arrays: Arrays) -> Self:
-        """Rebuild a map from what :meth:`to_arrays` gave."""
-        if arrays["format"] > FORMAT:
-            raise InputError(
-                f"This map was saved in format {arrays['format']}, and this version reads "
-                f"up to format {FORMAT}. Upgrade stylescape, or fit the map again."
-            )
-        som = cls(**json.loads(arrays["settings"].item()))
-        if isinstance(som.shape, list):
-            som.shape = tuple(som.shape)
-        rows, columns, som.n_features_in_ = arrays["weights"].shape
-        grid = Grid(rows, columns, som.topology, som.toroidal)
-        weights = arrays["weights"].reshape(grid.size, -1)
-        means = UnitMeans(arrays["means"], arrays["mass"])
-        som._keep(TrainedMap(grid, weights, arrays["history"], means, bool(arrays["converged"])))
-        som.encoding_ = Encoding.from_arrays(arrays) if "encoding_sources" in arrays else None
-        if len(arrays["names"]):
-            som.feature_names_in_ = arrays["names"].astype(object)
-        return som
-
-    def save(self, path: PathLike, beside: Arrays | None = None) -> None:
-        """Write the map, and any further arrays, to a ``.npz`` file of exactly this name."""
-        arrays = {**(beside or {}), **self.to_arrays()}
-        with replacing_file(as_path(path)) as draft, draft.open("wb") as file:
-            np.savez(file, allow_pickle=False, **arrays)
-
-    @classmethod
-    def load(cls, path: PathLike) -> Self:
-        """Read a map that :meth:`save` wrote. Nothing in the file is run."""
-        try:
-            with as_path(path).open("rb") as file:
-                return cls.from_arrays(dict(np.load(file, allow_pickle=False)))
-        except InputError as error:
-            raise InputError(f"{path}: {error.args[0]}") from None
-        except (BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
-            raise InputError(f"{path}: not a map that save() wrote, or cut short.") from error
-
-    def scaled(self, X: ArrayLike, *, reset: bool = False) -> FloatArray:
+    def scaled(self, X: ArrayLike) -> FloatArray:
         """Give rows in the units of ``weights_``. With an encoding, columns are found by name."""
         if not (encoding := getattr(self, "encoding_", None)):
-            return checked_table(self, X, reset=reset)
+            return checked_table(self, X, reset=False)
         if hasattr(X, "columns"):
             table = cast(Any, X).rename(columns=str)
             if absent := [name for name in dict.fromkeys(encoding.sources) if name not in table]:
@@ -246,16 +158,9 @@ class SelfOrganizingMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estim
             X = encoding.values(table)
         return encoding.transform(checked_table(self, X, reset=False))
 
-    def _dataset(
-        self, X: ArrayLike, weight: object = None, each: Mapper = map, *, reset: bool = False
-    ) -> Dataset:
-        values = self.scaled(X, reset=reset)
-        return Dataset(values, checked_mass(weight, len(values)), self.metric == "cosine", each)
-
-    def _keep(self, trained: TrainedMap) -> None:
-        self._trained, self.grid_, self._n_features_out = trained, trained.grid, trained.grid.size
-        self.weights_ = trained.weights.reshape(*self.grid_.shape, -1)
-        self.history_, self.converged_ = trained.history, trained.converged
+    def _dataset(self, X: ArrayLike, weight: object = None) -> Dataset:
+        values = self.scaled(X)
+        return self.dataset(values, checked_mass(weight, len(values)))
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "weights_")

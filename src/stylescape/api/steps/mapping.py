@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from stylescape.clustering.estimator import WatershedClustering
+from stylescape.clustering.description import describe_levels
+from stylescape.clustering.leaves import build_tree
 from stylescape.clustering.results import ClusteredMap
 from stylescape.clustering.sampling import representative_sample
 from stylescape.core.arguments import Cluster, Run
@@ -15,16 +16,19 @@ from stylescape.core.column import Column
 from stylescape.core.encoding import Encoding
 from stylescape.core.errors import InputError
 from stylescape.core.files import PathLike, as_path
+from stylescape.core.matrices import refuse_infinity
 from stylescape.core.settings import ClusterSettings, MapSettings, only
 from stylescape.core.words import listed
-from stylescape.som.map import SelfOrganizingMap
+from stylescape.som.dataset import Dataset
+from stylescape.som.model import MapModel
 
 
 @dataclass(frozen=True)
 class Mapped:
     """A fitted map, and what it shows."""
 
-    som: SelfOrganizingMap
+    som: MapModel
+    data: Dataset  # the rows, each of weight 1
     clustered: ClusteredMap
     samples: list[IntArray]  # of each cluster of the chosen level
     notes: list[str]
@@ -32,7 +36,7 @@ class Mapped:
 
 def new_map(
     settings: Run | Cluster, items: int, features: int, encoding: Encoding | None = None
-) -> SelfOrganizingMap:
+) -> MapModel:
     """Make the map that the settings describe, and refuse those that cannot work."""
     parameters, clusters = vars(only(MapSettings, settings)), settings.clusters
     start = parameters["init"]
@@ -51,12 +55,12 @@ def new_map(
         raise InputError("--shape differs from that of the map given with --init. Leave it out.")
     if shape and clusters and clusters > shape[0] * shape[1]:
         raise InputError(f"--clusters {clusters} is more than the map's units. Raise --shape.")
-    return SelfOrganizingMap(**parameters, random_state=settings.seed)
+    return MapModel(**parameters, random_state=settings.seed)
 
 
 def _start(path: PathLike, encoding: Encoding | None) -> FloatArray:
     """Give a saved map's weights, in the order and on the scale of this table's features."""
-    saved = SelfOrganizingMap.load(path)
+    saved = MapModel.load(path)
     names = saved.encoding_.names if saved.encoding_ else [*getattr(saved, "feature_names_in_", ())]
     if not (encoding and names):
         return saved.weights_
@@ -73,7 +77,7 @@ def _start(path: PathLike, encoding: Encoding | None) -> FloatArray:
 
 
 def fit_clusters(
-    som: SelfOrganizingMap,
+    som: MapModel,
     space: FloatArray,
     columns: Sequence[Column],
     wanted: ClusterSettings,
@@ -81,47 +85,32 @@ def fit_clusters(
     browse: bool = False,
     weights: FloatArray | None = None,
 ) -> Mapped:
-    """Train a map and find its clusters. With ``browse``, giant ones give way to their parts."""
-    if weights is not None:
-        som.fit(space, sample_weight=weights)
-    clustering = WatershedClustering(
-        wanted.clusters,
-        som=som,
-        method=wanted.method,
-        smoothing=wanted.smoothing,
-        random_state=wanted.seed,
+    """Train a map, find its clusters, and describe them at several levels.
+
+    The chosen level is the wanted one, or else the supported one. With ``browse``, a supported
+    level of giant regions gives way to the first balanced one beneath it.
+    """
+    data = som.dataset(refuse_infinity(space, space))
+    som.train(data if weights is None else som.dataset(space, weights))
+    found = data.match(som.units_)
+    tree = build_tree(som, data, found.units, wanted)
+    chosen = wanted.clusters or tree.supported
+    if browse and not wanted.clusters and wanted.method != "chapter":
+        chosen = tree.balanced_count(np.bincount(found.units, minlength=som.grid_.size))
+    counts = tree.levels({tree.supported, chosen})
+    clustered = ClusteredMap(
+        som.grid_,
+        som.umatrix(),
+        found.units,
+        found.errors,
+        describe_levels(data, found.units, [tree.cut(count) for count in counts], columns),
+        counts.index(chosen),
+        counts.index(tree.supported),
+        *found.quality(som.grid_),
     )
-    clustered = clustered_map(clustering, space, columns, browse=browse)
     samples = [
         representative_sample(cluster.members, clustered.units, space, wanted.sample)
         for cluster in clustered.levels[clustered.chosen].clusters
     ]
     missed = "The largest map allowed did not reach --tolerance. Raise it, or --max-units."
-    notes = [] if clustering.som_.converged_ else [missed]
-    return Mapped(clustering.som_, clustered, samples, notes)
-
-
-def clustered_map(
-    clustering: WatershedClustering, X: FloatArray, columns: Sequence[Column], *, browse: bool
-) -> ClusteredMap:
-    """Fit a clustering to the table X, and describe it at several levels.
-
-    The chosen level is that of ``n_clusters``, or else the supported one. With ``browse``, a
-    supported level of giant regions gives way to the first balanced one beneath it.
-    """
-    clustering.fit(X)
-    tree, found, grid = clustering.tree_, clustering.matches_, clustering.som_.grid_
-    chosen = clustering.n_clusters_
-    if browse and clustering.n_clusters is None and clustering.method != "chapter":
-        chosen = tree.balanced_count(np.bincount(found.units, minlength=grid.size))
-    counts = tree.levels({tree.supported, chosen})
-    return ClusteredMap(
-        grid,
-        clustering.som_.umatrix(),
-        found.units,
-        found.errors,
-        clustering.describe(X, counts, columns),
-        counts.index(chosen),
-        counts.index(tree.supported),
-        *found.quality(grid),
-    )
+    return Mapped(som, data, clustered, samples, [] if som.converged_ else [missed])
