@@ -3,18 +3,14 @@
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from matplotlib.figure import Figure
-
-from stylescape.api.steps import outputs
+from stylescape.report import mosaic
+from stylescape.report.figures.drawing import Drawing
 
 
 @contextmanager
 def without_figures():
-    with patch.multiple(
-        outputs,
-        map_figures=lambda *_, **__: {"map": Figure()},
-        evolution_figures=lambda *_, **__: {"space": Figure()},
-        save_figure=lambda _, path: path.touch(),
-        write_mosaic=lambda *_: None,
+    with (
+        patch.object(Drawing, "files", lambda _: {".png": b""}),
+        patch.object(mosaic, "write_mosaic", lambda *_: None),
     ):
         yield

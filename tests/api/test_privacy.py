@@ -19,7 +19,6 @@ from PIL import Image
 from quick import without_figures
 
 import stylescape
-from stylescape.api.steps import outputs
 from stylescape.report.mosaic import write_mosaic
 
 COUNT, RERUNS = 24, 4
@@ -219,7 +218,7 @@ def test_withheld_pictures_and_tokens_in_links(tmp_path):
     table = catalogue(random).assign(credit=marked("credit"), licence=marked("licence"))
     withheld = (table["public"] == "no").to_numpy()
     with Museum() as museum, ThreadPoolExecutor(1) as here, pytest.MonkeyPatch.context() as patch:
-        patch.setattr(outputs, "write_mosaic", write_mosaic)
+        patch.setattr("stylescape.report.mosaic.write_mosaic", write_mosaic)
         for row, colour in enumerate(COLOURS):
             pixels = np.full((48, 48, 3), colour, np.uint8)
             pixels[:6, : random.integers(6, 48)] = random.integers(0, 256, (6, 1, 1))

@@ -6,9 +6,10 @@ import pandas as pd
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
+from stylescape.core.column import Column
 from stylescape.history.trace import trace
-from stylescape.report.figures.history import evolution_figures
-from stylescape.report.figures.look import save_figure
+from stylescape.report.figures.choice import evolution_drawings
+from stylescape.report.figures.saving import figure_files
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -16,7 +17,9 @@ pytestmark = pytest.mark.filterwarnings("error")
 def drawn(features, groups, **options):
     study = trace(features, groups, **options)
     histograms = pd.DataFrame(1 / 256, study.states.index, range(256))
-    return evolution_figures(study, features, {"x0": r"Price in $\bad$"}, histograms)
+    columns = [Column(name, r"Price in $\bad$" if name == "x0" else name) for name in features]
+    drawings = evolution_drawings(study, features.to_numpy(), columns, histograms)
+    return {name: drawing.figure() for name, drawing in drawings.items()}
 
 
 def boxes(figure, texts):
@@ -24,16 +27,15 @@ def boxes(figure, texts):
     return [text.get_window_extent(renderer) for text in texts if text.get_text()]
 
 
-def test_every_figure_is_saved_with_names_as_plain_text(collection, styles, tmp_path):
+def test_every_figure_is_saved_with_names_as_plain_text(collection, styles):
     features, groups = collection(styles(4, 2, 3), works=6)
     names = {"g0": "葛飾北斎", "g1": r"$\oops$", "g2": "_रवि वर्मा", "g3": "<a> & \x07b"}
     figures = drawn(features, groups.map(names), order=list(names.values()))
     assert set(figures) == {"space", "indices", "pairs", "confusion", "overlap", "histograms"}
-    for name, figure in figures.items():
-        save_figure(figure, tmp_path / name)
-        words = "".join(ElementTree.parse(tmp_path / f"{name}.svg").getroot().itertext())
+    for files in map(figure_files, figures.values()):
+        words = "".join(ElementTree.fromstring(files[".svg"]).itertext())
         assert all(names[group] in words for group in ("g0", "g1", "g2"))
-        assert (tmp_path / f"{name}.png").read_bytes().startswith(b"\x89PNG")
+        assert files[".png"].startswith(b"\x89PNG")
 
 
 def test_notes_reach_the_figures_and_noise_gets_no_pairs(collection):
@@ -68,8 +70,8 @@ def test_many_groups_keep_their_axis_labels_apart_and_on_the_page(collection, st
 
 
 @pytest.mark.parametrize(("works", "expected"), [([1], set()), ([5], set()), ([1, 1], {"indices"})])
-def test_only_figures_with_something_to_show_are_drawn(collection, works, expected, tmp_path):
+def test_only_figures_with_something_to_show_are_drawn(collection, works, expected):
     features, groups = collection(np.zeros((len(works), 1)), works)
     figures = drawn(features, groups, order=groups.unique())
     assert set(figures) == {"space", "histograms"} | expected
-    save_figure(figures["space"], tmp_path / "space")
+    figure_files(figures["space"])

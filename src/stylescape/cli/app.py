@@ -1,6 +1,8 @@
 """The program, and the commands that write. Each imports late, so that --help is quick."""
 
+import gc
 import logging
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,6 +16,7 @@ from stylescape.cli.printing import print_outcome, show_log
 from stylescape.core.arguments import Cluster, Evolve, Extract, Inspect, Run, Survey
 from stylescape.core.errors import InputError
 from stylescape.core.settings import WorkerSettings
+from stylescape.report.figures import drawers
 
 log = logging.getLogger("stylescape")
 
@@ -79,6 +82,7 @@ def features(images: Images, out: OutFile, **options: Any) -> None:
 @with_settings(Cluster)
 def cluster(table: Table, out: Out, **options: Any) -> None:
     """Map the rows of a table and find their clusters."""
+    drawers.prepare()
     stylescape.cluster(table, out, **options)
     print_outcome(out)
 
@@ -87,6 +91,7 @@ def cluster(table: Table, out: Out, **options: Any) -> None:
 @with_settings(Evolve)
 def evolve(table: Table, out: Out, **options: Any) -> None:
     """Trace opposition, innovation and dialectics between the groups of a table."""
+    drawers.prepare()
     stylescape.evolution(table, out=out, **options)
     print_outcome(out)
 
@@ -95,6 +100,7 @@ def evolve(table: Table, out: Out, **options: Any) -> None:
 @with_settings(Survey)
 def timeline(table: Table, out: Out, **options: Any) -> None:
     """Find the trends and periods of a table's dated rows, date them and score originality."""
+    drawers.prepare()
     stylescape.timeline(table, out=out, **options)
     print_outcome(out)
 
@@ -116,11 +122,18 @@ for question in (questions.similar, questions.compare, questions.search, questio
 def main() -> None:
     """Run a command. Exit with 0 when done, 2 on input that cannot be used, and 1 on a fault."""
     show_log()
+    gc.set_threshold(100_000, 50, 100)  # imports make many objects, and little garbage
+    # OpenBLAS's idle threads would spin for a tenth of a second, on cores that others need.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
+    os.environ["PYTHONSAFEPATH"] = "1"  # other processes import nothing from the user's folder
     try:
-        app(windows_expand_args=False)  # '*.tif' is a pattern for --include, not for the shell
+        with drawers.allowed(__name__):
+            app(windows_expand_args=False)  # '*.tif' is for --include, not for the shell
     except InputError as error:
         log.error("Error: %s", error.args[0])
         sys.exit(2)
     except OSError as error:
         log.error("Stopped: %s. Mend that and run the same command again.", error)
         sys.exit(1)
+    finally:
+        gc.freeze()  # spares the interpreter a last search of every module for garbage

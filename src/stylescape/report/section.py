@@ -1,14 +1,11 @@
 """What one analysis adds to a command's outputs."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from stylescape.report.figures.drawing import Drawings
 from stylescape.report.tables import Frames
 from stylescape.store.results import Encoded
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -16,7 +13,7 @@ class Section:
     """An analysis's part of each output."""
 
     tables: Frames = field(default_factory=dict)
-    figures: Callable[[], dict[str, "Figure"]] = dict  # by file name, without a suffix
+    figures: Drawings = field(default_factory=dict)
     summary: dict[str, Any] = field(default_factory=dict)  # keys of summary.json
     methods: list[str] = field(default_factory=list)  # sentences of methods.txt
     references: dict[str, str] = field(default_factory=dict)  # by how those sentences cite them

@@ -9,7 +9,7 @@ from stylescape.core.changes import FALSE_DISCOVERIES, telling_changes
 from stylescape.core.outputs import Tables
 from stylescape.core.words import counted
 from stylescape.report.content import Content
-from stylescape.report.figures.timeline import timeline_figures
+from stylescape.report.figures.choice import timeline_drawings
 from stylescape.report.section import Section
 from stylescape.store.results import Results
 from stylescape.temporal.breaks import SIGNIFICANCE
@@ -50,7 +50,7 @@ def timeline_section(content: Content, found: Timeline | None) -> Section:
             Tables.dates: found.dates,
             Tables.originality: found.originality,
         },
-        lambda: timeline_figures(content, found, leading),
+        timeline_drawings(content, found, leading),
         {"timeline": summary},
         list(_methods(found)),
         REFERENCES,

@@ -8,30 +8,30 @@ import pandas as pd
 
 from stylescape.core.arrays import IntArray
 from stylescape.core.checks import recorded
+from stylescape.core.column import Column
+from stylescape.core.progress import stage, tracked
 from stylescape.core.settings import Seed
 from stylescape.report.content import Content
 from stylescape.report.explorer.site import write_explorer
 from stylescape.report.export import jsonable, write_csv, write_json
-from stylescape.report.figures.ends import worded_axes
-from stylescape.report.figures.history import evolution_figures
-from stylescape.report.figures.look import save_figure
-from stylescape.report.figures.maps import map_figures
+from stylescape.report.figures import drawers
+from stylescape.report.figures.choice import evolution_drawings, map_drawings
 from stylescape.report.methods import methods_paragraph
-from stylescape.report.mosaic import write_mosaic
 from stylescape.report.section import Section
 from stylescape.report.summary import map_summary, style_summary, versions
 from stylescape.report.tables import cluster_tables, style_tables
-from stylescape.som.map import SelfOrganizingMap
+from stylescape.som.model import MapModel
+from stylescape.space.traits import named_axis
 
 
-def map_section(content: Content, som: SelfOrganizingMap, samples: Sequence[IntArray]) -> Section:
+def map_section(content: Content, som: MapModel, samples: Sequence[IntArray]) -> Section:
     """Report the map and its clusters."""
     clustered = content.clustered
     assert clustered
     labels = [column.label for column in content.columns]
     return Section(
         cluster_tables(clustered, content.names, samples),
-        lambda: map_figures(clustered, som.component_planes().transpose(1, 2, 0), labels),
+        map_drawings(clustered, som.component_planes().transpose(1, 2, 0), labels),
         {"map": map_summary(clustered)},
     )
 
@@ -40,11 +40,16 @@ def history_section(content: Content, histograms: pd.DataFrame | None = None) ->
     """Report the groups and the moves between them."""
     if not (evolution := content.evolution):
         return Section()
-    labels = {column.name: column.label for column in content.columns}
-    features = pd.DataFrame(content.features, columns=list(labels), copy=False)
+    # The drawn axes are worded after the features that follow them.
+    columns = {column.name: column for column in content.columns if evolution.view is None}
+    placed = evolution.coordinates.reindex(range(len(content.items)))
+    axes = [
+        named_axis(columns.get(name, Column("", "")), values, content.space, content.columns)
+        for name, values in zip(placed, evolution.drawn(placed).T, strict=False)
+    ]
     return Section(
         style_tables(evolution, content.names),
-        lambda: evolution_figures(evolution, features, labels, histograms, worded_axes(content)),
+        evolution_drawings(evolution, content.features, content.columns, histograms, axes),
         style_summary(evolution),
     )
 
@@ -58,6 +63,11 @@ def publish(
     notes: Iterable[str],
 ) -> dict[str, Any]:
     """Write the tables, summary, methods, figures and page into a folder; give the summary."""
+    drawings = {
+        name: drawers.begin(drawing.files)
+        for section in sections
+        for name, drawing in (section.figures if isinstance(section.figures, dict) else {}).items()
+    }
     items = content.items
     texts = ("group", "date", "title", "link", "credit", "licence")
     published = [name for name in texts if name in items and (items[name] != "").any()]
@@ -78,13 +88,17 @@ def publish(
     methods = methods_paragraph(summary["settings"], content, sections)
     (folder / "methods.txt").write_text(methods + "\n", encoding="utf-8")
     (folder / "figures").mkdir()
-    for section in sections:
-        for table, frame in section.tables.items():
-            write_csv(frame, folder / table.file)
-        for name, figure in section.figures().items():
-            save_figure(figure, folder / "figures" / name)
+    with stage("Writing the tables"):
+        for section in sections:
+            for table, frame in section.tables.items():
+                write_csv(frame, folder / table.file)
     if content.clustered and content.pictures:
+        from stylescape.report.mosaic import write_mosaic
+
         write_mosaic(folder / "figures" / "mosaic.png", content.clustered, content.pictures)
     scripts = {name: payload for section in sections for name, payload in section.page.items()}
     write_explorer(folder / "explorer", content, scripts)
+    for name, files in tracked(drawings.items(), "Drawing the figures"):
+        for suffix, contents in files().items():
+            (folder / "figures" / f"{name}{suffix}").write_bytes(contents)
     return summary

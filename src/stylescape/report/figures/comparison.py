@@ -13,8 +13,9 @@ from stylescape.features.family import Planes
 from stylescape.features.overlays.locate import locate
 from stylescape.groups.comparison import Comparison
 from stylescape.report.comparison import plain_first, sentences, summary_of
+from stylescape.report.figures.colours import COLOURS, GREY
 from stylescape.report.figures.lettering import literal_text, short
-from stylescape.report.figures.look import COLOURS, GREY, new_figure, panel
+from stylescape.report.figures.look import new_figure, panel
 from stylescape.report.figures.overlays import HOW, draw_overlay, draw_picture
 
 SHOWN = 6

@@ -1,30 +1,13 @@
 """What the two ends of an axis look like, in the words that the page uses."""
 
-from collections.abc import Mapping
 from textwrap import fill
 from typing import Any
 
 from matplotlib.axes import Axes
 
 from stylescape.core.column import Column
-from stylescape.report.content import Content
+from stylescape.report.figures.colours import GREY
 from stylescape.report.figures.lettering import literal_text
-from stylescape.report.figures.look import GREY
-from stylescape.space.traits import named_axis
-
-# By a feature's name, and by 0 and 1 for the plane that the groups are drawn on.
-Ends = Mapping[str | int, Column]
-
-
-def worded_axes(content: Content) -> Ends:
-    """Give the features, and the drawn axes worded after the features that follow them."""
-    ends: dict[str | int, Column] = {column.name: column for column in content.columns}
-    if evolution := content.evolution:
-        placed = evolution.coordinates.reindex(range(len(content.items)))
-        for number, values in enumerate(evolution.drawn(placed).T):
-            own = ends.get(placed.columns[number]) if evolution.view is None else None
-            ends[number] = named_axis(own or Column("", ""), values, content.space, content.columns)
-    return ends
 
 
 def word_ends(axes: Axes, x: Column | None, y: Column | None, letters: int) -> None:

@@ -19,7 +19,8 @@ from stylescape.features.thesis.curvature import curvature, curvature_peaks, pea
 from stylescape.features.thesis.frame import equalised_grey, frame
 from stylescape.features.thesis.regions import MIN_AREA, Outlines
 from stylescape.features.thesis.segments import segment_outlines
-from stylescape.report.figures.look import COLOURS, new_figure
+from stylescape.report.figures.colours import COLOURS
+from stylescape.report.figures.look import new_figure
 
 LINE, MARK = COLOURS[0], COLOURS[5]
 PANEL = 4.2  # inches across

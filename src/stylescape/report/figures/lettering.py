@@ -10,8 +10,9 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.report.figures.colours import GREY
 from stylescape.report.figures.fonts import OWN, families_for
-from stylescape.report.figures.look import GREY, any_script
+from stylescape.report.figures.look import any_script
 
 SIZE = 8  # points
 _JOINERS = "\u200c\u200d"  # unseen, but part of the spelling in Persian and Indic scripts

@@ -1,23 +1,19 @@
-"""The look that all figures share, and how they are saved."""
+"""The look that all figures share."""
 
 import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
-from matplotlib import rc_context
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
+from stylescape.report.figures.colours import COLOURS, GREY  # noqa: F401
 from stylescape.report.figures.fonts import families_for
-
-# Okabe and Ito's colours, which readers with any common colour blindness tell apart.
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000")
-GREY = "#666666"
-DPI = 200
 
 
 class AnyScriptFigure(Figure):
@@ -25,9 +21,22 @@ class AnyScriptFigure(Figure):
 
     def draw(self, renderer: RendererBase) -> None:
         with any_script():
-            for text in self.findobj(Text):
-                text.set_fontfamily(families_for(text.get_text(), text.get_fontfamily()))
+            for text in _texts(self):
+                if not text.get_text().isascii():
+                    text.set_fontfamily(families_for(text.get_text(), text.get_fontfamily()))
             super().draw(renderer)
+
+
+def _texts(artist: Artist) -> Iterator[Text]:
+    """Find texts as `findobj` does, but without making every tick, even of hidden axes."""
+    if isinstance(artist, Text):
+        yield artist
+    elif isinstance(artist, Axis):
+        ticks = artist.majorTicks if artist.axes.axison else []
+        yield from (artist.label, *(text for tick in ticks for text in (tick.label1, tick.label2)))
+    else:
+        for child in artist.get_children():
+            yield from _texts(child)
 
 
 def new_figure(width: float, height: float, *, by_hand: bool = False) -> Figure:
@@ -62,11 +71,3 @@ def any_script() -> Iterator[None]:
             yield
     finally:
         log.removeFilter(wanted)
-
-
-def save_figure(figure: Figure, stem: Path) -> None:
-    """Write a figure as PNG, and as SVG in which text stays text."""
-    with any_script(), rc_context({"svg.fonttype": "none", "svg.hashsalt": stem.name}):
-        figure.savefig(stem.with_suffix(".png"), dpi=DPI, pil_kwargs={"compress_level": 2})
-        figure.set_layout_engine(None)  # it is laid out now, and would be again
-        figure.savefig(stem.with_suffix(".svg"), dpi=DPI, metadata={"Date": None})

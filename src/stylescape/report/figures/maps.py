@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import PolyCollection
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from stylescape.clustering.results import ClusteredMap, Level
 from stylescape.core.arrays import FloatArray, IntArray
-from stylescape.report.figures.look import COLOURS
+from stylescape.report.figures.colours import COLOURS
+from stylescape.report.figures.lettering import widths
 from stylescape.report.figures.panels import Panels, panels
 from stylescape.som.grid import Grid
 
@@ -24,22 +25,7 @@ if TYPE_CHECKING:
     from stylescape.som.map import SelfOrganizingMap
 
 EMPTY = "#f0f0f0"  # a unit that holds nothing
-MOST_PLANES = 6
 MOST_NUMBERS = 60
-
-
-def map_figures(
-    clustered: ClusteredMap, planes: FloatArray, names: Sequence[str]
-) -> dict[str, Figure]:
-    """Draw a run's map, given its (rows, columns, features) weights and the features' names."""
-    grid, level = clustered.grid, clustered.levels[clustered.chosen]
-    hits = np.bincount(clustered.units, minlength=grid.size)
-    telling = _distinguishing(level, planes)
-    return {
-        "umatrix": _umatrix(grid, clustered.umatrix, level.unit_labels),
-        "hits": _hits(grid, hits, level.unit_labels),
-        "component_planes": _planes(grid, planes, names, telling, level.unit_labels),
-    }
 
 
 def plot_umatrix(
@@ -47,7 +33,7 @@ def plot_umatrix(
 ) -> Figure:
     """Draw the distances between neighbouring units, and clusters' borders and numbers if given."""
     umatrix = som.umatrix()
-    return _umatrix(som.grid_, umatrix, unit_labels, ax)
+    return umatrix_figure(som.grid_, umatrix, unit_labels, ax)
 
 
 def plot_hits(
@@ -59,7 +45,7 @@ def plot_hits(
 ) -> Figure:
     """Draw how many rows each unit wins."""
     hits = som.hits(X)
-    return _hits(som.grid_, hits, unit_labels, ax)
+    return hits_figure(som.grid_, hits, unit_labels, ax)
 
 
 def plot_labels(
@@ -78,7 +64,9 @@ def plot_labels(
         shown, colours = [*shown, "others"], [*colours, "#000000"]
     values = np.full(som.weights_.shape[:2], np.nan)
     values[tuple(np.transpose(list(tallies)))] = np.argsort(order)[codes]
-    figure, axes = _canvas(som.grid_, "Commonest label of each unit", ax)
+    figure, axes = _canvas(
+        som.grid_, "Commonest label of each unit", ax, widths(shown).max() / 55 + 0.9
+    )
     palette = ListedColormap(colours).with_extremes(bad=EMPTY)
     _paint(axes, som.grid_, values, palette).set_clim(-0.5, len(colours) - 0.5)
     patches = [Patch(color=colour) for colour in colours[: len(shown)]]
@@ -106,14 +94,14 @@ def plot_component_planes(
     elif names is None:
         names = list(getattr(som, "feature_names_in_", (f"x{index}" for index in range(count))))
     chosen = range(min(count, 12 if ax is None else np.size(ax))) if features is None else features
-    return _planes(som.grid_, planes, names, chosen, None, ax)
+    return planes_figure(som.grid_, planes[..., list(chosen)], [names[i] for i in chosen], None, ax)
 
 
 def plot_history(som: "SelfOrganizingMap", *, ax: Panels = None) -> Figure:
     """Draw the quantisation and the topographic error after each epoch, on two Axes or one."""
     if np.size(ax) == 1 and ax is not None:
         ax = [np.ravel(ax)[0], np.ravel(ax)[0].twinx()]
-    figure, both = panels(ax, 2, 2, 7, 2.8)
+    figure, both = panels(ax, 2, (2.6, 2.1), (0.8, 0.55, 0.1, 0.15))
     titles = ("Quantisation error", "Topographic error")
     for axes, errors, title, colour in zip(both, som.history_.T, titles, COLOURS, strict=False):
         axes.plot(np.arange(1, len(errors) + 1), errors, ".-", color=colour)
@@ -124,17 +112,10 @@ def plot_history(som: "SelfOrganizingMap", *, ax: Panels = None) -> Figure:
     return figure
 
 
-def _distinguishing(level: Level, planes: FloatArray) -> list[int]:
-    """Choose each cluster's strongest trait, then its next; then the planes that vary most."""
-    traits = [pair for cluster in level.clusters for pair in enumerate(cluster.traits)]
-    columns = [trait.column for _, trait in sorted(traits, key=lambda pair: pair[0])]
-    columns += np.argsort(-np.ptp(planes, axis=(0, 1)), kind="stable").tolist()
-    return list(dict.fromkeys(columns))[:MOST_PLANES]
-
-
-def _umatrix(
+def umatrix_figure(
     grid: Grid, umatrix: FloatArray, unit_labels: IntArray | None, ax: Axes | None = None
 ) -> Figure:
+    """Draw a U-matrix."""
     figure, axes = _canvas(grid, "U-matrix", ax)
     picture = _paint(axes, grid, umatrix, "bone_r", fine=True)
     # A few tall ridges would otherwise leave the rest blank.
@@ -145,9 +126,10 @@ def _umatrix(
     return figure
 
 
-def _hits(
+def hits_figure(
     grid: Grid, hits: IntArray, unit_labels: IntArray | None, ax: Axes | None = None
 ) -> Figure:
+    """Draw each unit's count of rows."""
     figure, axes = _canvas(grid, "Hits", ax)
     palette = ListedColormap(colormaps["Blues"](np.linspace(0.25, 1, 256))).with_extremes(bad=EMPTY)
     picture = _paint(axes, grid, np.where(hits > 0, hits, np.nan), palette)
@@ -157,19 +139,16 @@ def _hits(
     return figure
 
 
-def _planes(
+def planes_figure(
     grid: Grid,
     planes: FloatArray,
     names: Sequence[str],
-    chosen: Sequence[int],
     unit_labels: IntArray | None,
     ax: Panels = None,
 ) -> Figure:
-    across = 2 if len(chosen) == 4 else min(len(chosen), 3)
-    down = -(-len(chosen) // across)
-    height = (2.4 * _aspect(grid) + 0.4) * down
-    figure, every = panels(ax, len(chosen), across, 3.2 * across, height)
-    for axes, feature in zip(every, chosen, strict=True):
+    """Draw each of the (rows, columns, features) weights' features."""
+    figure, every = panels(ax, len(names), (2.4, 2.4 * _aspect(grid)), (0.1, 0.1, 0.75, 0.45))
+    for feature, axes in enumerate(every):
         _frame(axes, grid, fill(names[feature], 36, max_lines=2, placeholder="…"), size=9)
         _scale(figure, axes, _paint(axes, grid, planes[..., feature], "viridis"), "")
         _borders(axes, grid, unit_labels, "white", numbered=False)
@@ -180,8 +159,8 @@ def _aspect(grid: Grid) -> float:
     return float(np.clip(grid.rows * grid.row_step / grid.columns, 0.4, 1.5))
 
 
-def _canvas(grid: Grid, title: str, ax: Axes | None) -> tuple[Figure, Axes]:
-    figure, (axes,) = panels(ax, 1, 1, 7, 5.8 * _aspect(grid) + 0.5)
+def _canvas(grid: Grid, title: str, ax: Axes | None, key: float = 1.1) -> tuple[Figure, Axes]:
+    figure, (axes,) = panels(ax, 1, (5.8, 5.8 * _aspect(grid)), (0.15, 0.15, key, 0.4))
     _frame(axes, grid, title + " (opposite edges are joined)" * grid.toroidal, size=11)
     return figure, axes
 
@@ -229,13 +208,10 @@ def _borders(
     border = labels[first] != labels[second]
     middles = (places[first] + steps / 2)[border]
     half = steps[border, ::-1] * [1, -1] * grid.side / 2
-    sides = list(np.stack([middles - half, middles + half], axis=1))
-    width = 1.4 if numbered else 0.6
-    lines = LineCollection(sides, colors=colour, linewidths=width, capstyle="round")
-    lines.set_rasterized(len(sides) > 2000)
-    axes.add_collection(lines, autolim=False)
+    sides = np.stack([middles - half, middles + half, middles * np.nan], axis=1).reshape(-1, 2)
+    lines = Line2D(*sides.T, lw=1.4 if numbered else 0.6, color=colour, solid_capstyle="round")
+    axes.add_artist(lines).set_clip_on(False)  # a torus has borders along its edges too
     box = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": colour, "alpha": 0.9}
-    lines.set_clip_on(False)  # a torus has borders along its edges too
     shown = np.unique(labels)[: MOST_NUMBERS * numbered]
     hearts = grid.hearts(np.where(np.isin(labels, shown), labels, labels.max() + 1))
     for label, (x, y) in zip(shown, places[hearts], strict=False):

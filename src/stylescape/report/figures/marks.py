@@ -10,12 +10,12 @@ from matplotlib.lines import Line2D
 
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.history.evolution import Evolution
+from stylescape.report.figures.colours import COLOURS, GREY
 from stylescape.report.figures.lettering import literal_text, short, widths
-from stylescape.report.figures.look import COLOURS, GREY, panel
+from stylescape.report.figures.look import panel
 
 SHAPES = "os^Dv"  # with six colours, thirty groups each get a mark of their own
 MOST_MARKED = 30
-MOST_DRAWN = 20_000  # works; more would only cover one another
 MOST_VECTOR = 2_000
 
 
@@ -26,10 +26,7 @@ class Marks:
         self.names = [short(name) for name in evolution.states.index]
         self.few = len(self.names) <= MOST_MARKED
         self.dated = int(evolution.states["position"].count())
-        labels = evolution.states.index.get_indexer(evolution.attributions["group"])
-        # In random order, so that no group lies on top of the others.
-        self.rows: IntArray = np.random.default_rng(0).permutation(len(labels))[:MOST_DRAWN]
-        self.labels = labels[self.rows]
+        self.labels = evolution.states.index.get_indexer(evolution.attributions["group"])
 
     def style(self, group: int) -> dict[str, Any]:
         """Give the mark of one of a few groups, or of the works without one."""
@@ -44,7 +41,7 @@ class Marks:
         return shades
 
     def draw(self, axes: Axes, points: FloatArray, size: float) -> None:
-        """Draw the works of `rows`, or the first of them, at these points."""
+        """Draw the works, or the first of them, at these points."""
         labels = self.labels[: len(points)]
         size *= np.clip((500 / len(points)) ** 0.3, 0.3, 1)
         common: dict[str, Any] = {"alpha": 0.6, "rasterized": len(points) > MOST_VECTOR}

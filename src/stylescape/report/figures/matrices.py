@@ -9,12 +9,12 @@ from matplotlib.figure import Figure
 from stylescape.core.arrays import FloatArray
 from stylescape.groups.validation import Validation
 from stylescape.history.evolution import Evolution
+from stylescape.report.figures.choice import MOST_CELLS
 from stylescape.report.figures.lettering import evenly, literal_text
 from stylescape.report.figures.look import new_figure, panel
 
 MOST_NAMED = 30
 MOST_NUMBERED = 16
-MOST_CELLS = 100  # a side; more groups are pooled in runs
 
 
 def confusion_figure(validation: Validation, confound: Validation | None) -> Figure:

@@ -9,8 +9,9 @@ from matplotlib.figure import Figure
 
 from stylescape.core.arrays import ByteArray
 from stylescape.features.overlays.locate import Overlay
+from stylescape.report.figures.colours import GREY
 from stylescape.report.figures.lettering import short
-from stylescape.report.figures.look import GREY, new_figure
+from stylescape.report.figures.look import new_figure
 
 OUTLINED = 0.6  # the strength that a line is drawn round
 VEIL, VEILED = 0.78, 225  # how far the weakest passages fade, and to what grey

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from stylescape.core.errors import InputError
-from stylescape.report.figures.look import AnyScriptFigure
+from stylescape.report.figures.look import AnyScriptFigure, panel
 
 Panels = Any  # None, an Axes, or a list or array of them
 
@@ -22,13 +22,19 @@ class NotebookFigure(AnyScriptFigure):
 
 
 def panels(
-    given: Panels, count: int, across: int, width: float, height: float
+    given: Panels, count: int, size: tuple[float, float], margins: tuple[float, ...]
 ) -> tuple[Figure, list[Axes]]:
-    """Give so many Axes and their figure. A new one has ``across`` in a row; sizes are inches."""
+    """Give so many Axes and their figure.
+
+    New ones have this size, and these margins at the left, bottom, right and top, in inches.
+    """
     if given is None:
-        figure = NotebookFigure(figsize=(width, height), layout="constrained")
+        across = 2 if count == 4 else min(count, 3)
         down = -(-count // across)
-        return figure, [figure.add_subplot(down, across, place + 1) for place in range(count)]
+        width, height = np.add(size, margins[:2]) + margins[2:]
+        figure = NotebookFigure(figsize=(width * across, height * down))
+        corners = [(at % across * width, (down - 1 - at // across) * height) for at in range(count)]
+        return figure, [panel(figure, x + margins[0], y + margins[1], *size) for x, y in corners]
     every = list(np.ravel(given))
     if len(every) < count:
         raise InputError(f"This plot needs {count} Axes, and ax holds {len(every)}.")

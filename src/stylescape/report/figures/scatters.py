@@ -1,6 +1,5 @@
 """Works as points: in the space of the indices, and on the best pairs of features."""
 
-from collections.abc import Mapping
 from textwrap import fill
 
 import numpy as np
@@ -10,14 +9,15 @@ from matplotlib.figure import Figure
 
 from stylescape.core.arrays import BoolArray, FloatArray
 from stylescape.history.evolution import Evolution
-from stylescape.report.figures.ends import Ends, word_ends
+from stylescape.report.figures.choice import Ends
+from stylescape.report.figures.colours import GREY
+from stylescape.report.figures.ends import word_ends
 from stylescape.report.figures.lettering import label_points, literal_text, short
-from stylescape.report.figures.look import GREY, new_figure, panel
+from stylescape.report.figures.look import new_figure, panel
 from stylescape.report.figures.marks import Marks
 
 MOST_NAMED = 16  # among many groups
 ERAS = 12  # the points of the path through many groups
-SHOWN_PAIRS = 6
 SPACES = {
     "lda": "Discriminant axes, in deviations within groups; each work placed by a fit without it",
     "pca": "Principal components",
@@ -26,13 +26,13 @@ SPACES = {
 }
 
 
-def space_figure(evolution: Evolution, labels: Mapping[str, str], ends: Ends) -> Figure:
+def space_figure(evolution: Evolution, ends: Ends) -> Figure:
     """Draw the works, their groups' prototypes, and the path through those in time."""
     marks = Marks(evolution)
     keyed = not marks.few or (marks.labels < 0).any()
     figure = new_figure(7.15 + keyed * marks.key_width(), 6.15, by_hand=True)
     axes = panel(figure, 0.9, 0.7, 6.1, 4.85)
-    points = evolution.drawn(evolution.coordinates.iloc[marks.rows])
+    points = evolution.drawn(evolution.coordinates)
     prototypes = evolution.drawn(evolution.prototypes)
     marks.draw(axes, points, 4)
     if marks.few:
@@ -58,7 +58,9 @@ def space_figure(evolution: Evolution, labels: Mapping[str, str], ends: Ends) ->
     if keyed:
         marks.key(figure)
 
-    names = [short(labels.get(name, name), 70) for name in evolution.coordinates.columns]
+    names = [
+        short(ends[name].label if name in ends else name, 70) for name in evolution.coordinates
+    ]
     if evolution.space == "all" and len(names) > 2:
         names = ["First principal component", "Second principal component"]
     axes.set_xlabel(names[0], **literal_text())
@@ -88,11 +90,9 @@ def _path(axes: Axes, points: FloatArray, tied: BoolArray) -> bool:
     return len(known) > 0
 
 
-def pairs_figure(
-    evolution: Evolution, features: pd.DataFrame, labels: Mapping[str, str], ends: Ends
-) -> Figure:
+def pairs_figure(evolution: Evolution, features: pd.DataFrame, ends: Ends) -> Figure:
     """Draw the works on the pairs of features that best separate the groups."""
-    marks, best = Marks(evolution), evolution.pairs.head(SHOWN_PAIRS)
+    marks, best = Marks(evolution), evolution.pairs
     across, down = min(len(best), 3), -(-len(best) // 3)
     side = 3.3 if len(best) > 3 or len(marks.names) < 14 else 5
     figure = new_figure(side * across + marks.key_width(), side * down + 0.1, by_hand=True)
@@ -100,14 +100,13 @@ def pairs_figure(
         row, column = divmod(place, 3)
         left, bottom = side * column + 1.15, side * (down - 1 - row) + 0.95
         axes = panel(figure, left, bottom, side - 1.25, side - 1.25)
-        points = features[[a, b]].iloc[marks.rows[:5000]].to_numpy(float, na_value=np.nan)
-        marks.draw(axes, points, 3.2)
+        marks.draw(axes, features[[a, b]].to_numpy(float, na_value=np.nan), 3.2)
         axes.locator_params(nbins=3)
         axes.ticklabel_format(scilimits=(-3, 4))
         for axis, name in ((axes.xaxis, a), (axes.yaxis, b)):
-            axis.set_label_text(fill(short(labels.get(name, name), 56), 30), **literal_text())
+            axis.set_label_text(fill(short(ends[name].label, 56), 30), **literal_text())
             axis.get_offset_text().set_fontsize(7)
-        word_ends(axes, ends.get(a), ends.get(b), 18)
+        word_ends(axes, ends[a], ends[b], 18)
         axes.set_title(f"α = {alpha:.3g}", fontsize=9, y=1)
     marks.key(figure)
     return figure

@@ -8,8 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from stylescape.history.evolution import Evolution
+from stylescape.report.figures.colours import COLOURS, GREY
 from stylescape.report.figures.lettering import evenly, literal_text
-from stylescape.report.figures.look import COLOURS, GREY, new_figure, panel
+from stylescape.report.figures.look import new_figure, panel
 
 MOST_NAMED = 30
 MOST_SEPARATE = 60  # moves with a bar each
