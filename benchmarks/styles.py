@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import DATA, report, seconds, watch
+from stylescape.core.column import Column
 from stylescape.core.settings import HistorySettings
 from stylescape.groups.pairs import pair_alphas
 from stylescape.groups.splits import GroupedSplitter
 from stylescape.groups.validation import validate
 from stylescape.history.indices import indices
 from stylescape.history.trace import trace
-from stylescape.report.figures.history import evolution_figures
-from stylescape.report.figures.look import save_figure
+from stylescape.report.figures.choice import evolution_drawings
 
 # It holds a true zero of each index.
 PATH = np.array([[0, 0], [4, 0], [-1, 0], [1.5, 3], [1.5, 3], [-2, 1], [3, -2]])
@@ -137,8 +137,9 @@ def large_study(works, count, folder):
         values[start : start + 10_000] += prototypes[labels[start : start + 10_000]]
     features = pd.DataFrame(values, copy=False)
     study = trace(features, pd.Series(labels).map("Painter {}".format), years=pd.Series(labels))
-    for name, figure in evolution_figures(study, features, {}, None).items():
-        save_figure(figure, folder / name)
+    columns = [Column(name, str(name)) for name in features]
+    for name, drawing in evolution_drawings(study, values, columns).items():
+        (folder / f"{name}.png").write_bytes(drawing.files()[".png"])
 
 
 def main():

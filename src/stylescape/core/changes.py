@@ -17,10 +17,9 @@ SAMPLE = 2000  # rows on which correlations are taken
 
 def q_values(p: FloatArray) -> FloatArray:
     """Adjust p-values for the false discovery rate (Benjamini and Hochberg). NaN stays NaN."""
-    from scipy.stats import false_discovery_control
-
-    q, tested = np.full(len(p), np.nan), ~np.isnan(p)
-    q[tested] = false_discovery_control(p[tested])
+    q, rising = np.full(len(p), np.nan), np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
+    adjusted = p[rising] * len(rising) / np.arange(1, len(rising) + 1)
+    q[rising] = np.minimum.accumulate(adjusted[::-1])[::-1]
     return q
 
 

@@ -28,8 +28,25 @@ def sums_by_label(values: FloatArray, labels: IntArray, count: int) -> FloatArra
     return sums
 
 
+def mid_ranks(values: FloatArray) -> FloatArray:
+    """Rank each column's values from 1. Equal ones share their mean rank, and NaN stays NaN."""
+    columns = np.ascontiguousarray(values.T)
+    order = columns.argsort()
+    rising, ranks = np.take_along_axis(columns, order, -1), np.empty(columns.shape)
+    new = np.ones(columns.shape, bool)
+    new[..., 1:] = rising[..., 1:] != rising[..., :-1]
+    starts = np.flatnonzero(new)
+    lengths = np.diff(starts, append=new.size)
+    shared = np.repeat(starts % len(values) + (lengths + 1) / 2, lengths)
+    np.put_along_axis(ranks, order, shared.reshape(columns.shape), -1)
+    ranks[np.isnan(columns)] = np.nan
+    return ranks.T
+
+
 def first_linked(first: IntArray, links: IntArray) -> IntArray:
     """Merge sets of rows along (2, n) links. A row names its set by its first row."""
+    if np.array_equal(*first[links]):
+        return first
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr
-from scipy.stats import mannwhitneyu, rankdata
 
 from stylescape.core.arrays import BoolArray, FloatArray, IntArray
 from stylescape.core.changes import FALSE_DISCOVERIES, direction, fold_repeats, q_values
 from stylescape.core.column import Column
+from stylescape.core.matrices import mid_ranks
 
 LEAST_WORKS = 2
 Z_95 = 1.959964
@@ -85,7 +85,7 @@ def differences(a: FloatArray, b: FloatArray, columns: Sequence[Column]) -> pd.D
     error = np.sqrt(of_gap + effect**2 / (2 * freedom))
     p = np.full(len(columns), np.nan)
     if varies.any():
-        by_rank = mannwhitneyu(a[:, varies], b[:, varies], method="asymptotic").pvalue
+        by_rank = _mann_whitney(a[:, varies], b[:, varies])
         p[varies] = np.maximum(by_rank, 2 * ndtr(-np.abs(effect[varies]) / error[varies]))
     q = np.nan_to_num(q_values(p), nan=1) if varies.any() else np.ones(len(p))
 
@@ -111,6 +111,14 @@ def differences(a: FloatArray, b: FloatArray, columns: Sequence[Column]) -> pd.D
     return pd.DataFrame(table).iloc[np.lexsort([-np.abs(effect), ~found, ~distinct])]
 
 
+def _mann_whitney(a: FloatArray, b: FloatArray) -> FloatArray:
+    """Give each column's two-sided p by the normal curve, corrected for ties and continuity."""
+    ranks = mid_ranks(np.vstack([a, b]))
+    excess = np.abs(ranks[: len(a)].sum(axis=0) - len(a) * (len(ranks) + 1) / 2)
+    deviation = np.sqrt(ranks.var(axis=0, ddof=1) * len(a) * len(b) / len(ranks))
+    return np.minimum(2 * ndtr((0.5 - excess) / deviation), 1)
+
+
 def _leaders(
     residuals: FloatArray, effect: FloatArray, found: BoolArray, columns: Sequence[Column]
 ) -> IntArray:
@@ -132,7 +140,7 @@ def two_group_accuracy(a: FloatArray, b: FloatArray) -> Accuracy:
     """
     size = min(len(a), len(b), MOST_JUDGED)
     values = np.vstack([side[np.arange(size) * len(side) // size] for side in (a, b)])
-    scores = (rankdata(values, axis=0) - size - 0.5) * (3**0.5 / size)
+    scores = (mid_ranks(values) - size - 0.5) * (3**0.5 / size)
     kernel = scores @ scores.T / values.shape[1] + 1
     truth, folds = np.repeat([1.0, -1.0], size), np.tile(np.arange(size) % FOLDS, 2)
     right = 0

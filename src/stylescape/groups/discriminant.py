@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stylescape.core.arrays import BoolArray, FloatArray, IntArray
+from stylescape.core.changes import FALSE_DISCOVERIES, q_values
 from stylescape.core.matrices import sums_by_label
 from stylescape.core.pca import principal_directions
 from stylescape.groups.shrinkage import (
@@ -16,7 +17,6 @@ from stylescape.groups.shrinkage import (
 )
 
 LEAST_WITHIN = 1e-3  # of a column's variance: one that no group varies in must stay finite
-FALSE_DISCOVERIES = 0.05
 
 
 def group_means(values: FloatArray, labels: IntArray, groups: int) -> FloatArray:
@@ -123,9 +123,7 @@ def significant_columns(scaled: FloatArray, labels: IntArray, groups: int) -> Bo
     above = max(int(np.count_nonzero(sizes)) - 1, 1)
     below = max(len(labels) - above - 1, 1)
     chances = fdtrc(above, below, between / above / (within / below))
-    rising = np.sort(chances)
-    passed = rising <= FALSE_DISCOVERIES * np.arange(1, len(rising) + 1) / len(rising)
-    return chances <= rising[passed].max(initial=-1)
+    return q_values(chances) <= FALSE_DISCOVERIES
 
 
 def _allow_for_size(

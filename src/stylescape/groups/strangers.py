@@ -3,6 +3,7 @@
 import numpy as np
 
 from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.newton import minimum
 
 STRANGERS = 0.2  # the share of the works to be judged that is taken to be by no group
 RISK = 0.1  # that more of them pass for members than `lookalike_share` says
@@ -39,8 +40,6 @@ def fit_strangers(members: FloatArray, strangers: FloatArray, groups: int) -> Fl
     -------
     The intercept, the two slopes, and the `lookalike_share`
     """
-    from scipy.optimize import minimize  # a stored model needs only NumPy
-
     if not (len(members) and len(strangers)):
         return np.array([0, 0, 0, 1.0])
     both, counts = np.vstack([members, strangers]), [len(members), len(strangers)]
@@ -48,14 +47,20 @@ def fit_strangers(members: FloatArray, strangers: FloatArray, groups: int) -> Fl
     signed = np.column_stack([np.ones(len(both)), (both - centre) / spread])
     signed[: len(members)] *= -1
     weights = np.repeat(len(both) / 2 / np.array(counts), counts)
+    ridge = np.diag([0.0, 1, 1])
 
-    def loss(line: FloatArray) -> tuple[float, FloatArray]:
-        losses, slopes = np.logaddexp(0, -signed @ line), line * [0, 1, 1]
-        return weights @ losses + slopes @ slopes / 2, weights * np.expm1(-losses) @ signed + slopes
+    def loss(line: FloatArray) -> tuple[float, FloatArray, FloatArray]:
+        losses = np.logaddexp(0, -signed @ line)
+        wrong = -np.expm1(-losses)
+        return (
+            weights @ losses + line @ ridge @ line / 2,
+            ridge @ line - weights * wrong @ signed,
+            ridge + weights * wrong * (1 - wrong) * signed.T @ signed,
+        )
 
     # Of two groups one is left, so that a stranger's mean distance tells nothing.
-    bounds = [(None, None), (0, None), (0, None if groups > 2 else 0)]
-    line = minimize(loss, np.zeros(3), jac=True, bounds=bounds).x
+    bounds = [-np.inf, 0, 0], [np.inf, np.inf, np.inf if groups > 2 else 0]
+    line = minimum(loss, np.zeros(3), bounds, tolerance=1e-6)
     slopes = line[1:] / spread
     return np.array([line[0] - slopes @ centre, *slopes, lookalike_share(groups)])
 

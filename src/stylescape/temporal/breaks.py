@@ -9,7 +9,8 @@ from functools import cached_property
 
 import numpy as np
 from numpy.polynomial.legendre import legvander
-from scipy import linalg, sparse, stats
+from scipy import sparse
+from scipy.special import chdtri
 
 from stylescape.core.arrays import BoolArray, FloatArray, IntArray
 from stylescape.core.pca import principal_axes
@@ -65,7 +66,9 @@ class Series:
         along = np.interp(self.centres, self.centres[[0, -1]], [-1, 1])
         steps = np.arange(len(along))[:, None] >= np.array(cuts, int)
         root = np.sqrt(self.counts)[:, None]
-        return np.asarray(linalg.orth(np.hstack([legvander(along, degree), steps]) * root) / root)
+        terms = np.hstack([legvander(along, degree), steps]) * root
+        vectors, lengths, _ = np.linalg.svd(terms, full_matrices=False)
+        return np.asarray(vectors[:, lengths > 1e-13 * lengths[0]] / root)
 
     def allowed(self, cuts: list[int]) -> BoolArray:
         """Mark the further cuts that leave no period too short."""
@@ -142,7 +145,7 @@ class _Search:
         if beaten:
             return (beaten + 1) / (len(best) + 1)
         scale = np.std(best) * np.sqrt(6) / np.pi + 1e-12
-        tail = stats.gumbel_r.sf(self.gain, np.mean(best) - np.euler_gamma * scale, scale)
+        tail = -np.expm1(-np.exp((np.mean(best) - self.gain) / scale - np.euler_gamma))
         return float(min(tail, 1 / (DRAWS + 1)))
 
     def dispersion(self) -> float:
@@ -159,11 +162,9 @@ class _Search:
         squares = np.vecdot(moves, moves) * weights
         if len(counts) >= MANY_BINS:
             usual = np.quantile(squares, 0.5, weights=weights, method="inverted_cdf")
-            return float(max(usual / stats.chi2.median(moves.shape[1]), 1))
+            return float(max(usual / chdtri(moves.shape[1], 0.5), 1))
         # Among few dates, many of the moves may be true breaks, so they count for less.
-        return (
-            float(max(np.quantile(squares, 0.25) / stats.chi2.ppf(0.25, moves.shape[1]), 1)) ** 0.5
-        )
+        return float(max(np.quantile(squares, 0.25) / chdtri(moves.shape[1], 0.75), 1)) ** 0.5
 
     def interval(self) -> tuple[int, int]:
         """Give the first and last cut that fit nearly as well as the best."""

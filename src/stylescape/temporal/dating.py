@@ -8,10 +8,11 @@ regression on the date itself, that need not split the difference between two li
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg, optimize, stats
+from scipy.special import stdtrit
 
 from stylescape.core.arrays import BoolArray, FloatArray, IntArray
 from stylescape.core.matrices import row_slices, sums_by_label
+from stylescape.core.newton import minimum
 from stylescape.temporal.dater import Dater, Posterior, likeness
 from stylescape.temporal.moments import Dates, time_bins
 
@@ -43,7 +44,7 @@ class _Ridges:
     def __init__(self, anchors: FloatArray, width: FloatArray, dates: Dates) -> None:
         rows = anchors.astype(np.float64)
         gram, self.dates = likeness(rows, rows, width), dates
-        self.inverses = [linalg.inv(gram + ridge * np.eye(len(rows))) for ridge in RIDGES]
+        self.inverses = [np.linalg.inv(gram + ridge * np.eye(len(rows))) for ridge in RIDGES]
 
     def without(self, held: BoolArray) -> tuple[Posterior, FloatArray, FloatArray]:
         """Fit with no use of some anchors' dates; give also the weights, and their scores."""
@@ -128,7 +129,8 @@ def date_works(
         np.abs(guess[:, 0] - theirs.middle) for guess in (estimates[chosen], plain)
     )
     gains = by_median - errors
-    better = gains.mean() > stats.t.isf(SIGNIFICANCE, len(gains) - 1) * stats.sem(gains)
+    noise = gains.std(ddof=1) / np.sqrt(len(gains))
+    better = gains.mean() > stdtrit(len(gains) - 1, 1 - SIGNIFICANCE) * noise
     if not better:
         estimates = np.where((anchor >= 0)[:, None], plain[anchor], np.median(plain, axis=0))
     low, high = estimates[chosen, 1:].T
@@ -191,30 +193,15 @@ def _discriminant(
 
     A full covariance fits the anchors better, and held-out works worse.
     """
-    counts, each = np.bincount(bins), np.arange(len(bins))
+    counts = np.bincount(bins)
     means, ridge = np.tile(functions, len(RIDGES)), np.eye(len(RIDGES)).repeat(len(functions.T), 0)
     shared = np.mean(scores * means[bins], axis=0).clip(0)
     naive = shared / np.maximum(scores.var(axis=0) - shared**2, 1e-3 * shared + 1e-12)
     linear, square = naive[:, None] * ridge, -(means**2 * naive * shared) @ ridge / 2
 
-    def terms(tempers: FloatArray) -> tuple[FloatArray, FloatArray]:
-        first, second = tempers.reshape(2, -1)
-        return (linear @ first * means).T, np.log(counts) + square @ second
-
-    def loss(tempers: FloatArray) -> tuple[float, FloatArray]:
-        slopes, offsets = terms(tempers)
-        logs = scores @ slopes + offsets
-        logs -= logs.max(axis=1, keepdims=True)
-        excess = np.exp(logs)
-        totals = excess.sum(axis=1)
-        excess /= totals[:, None]
-        excess[each, bins] -= 1
-        gradient = np.sum(excess @ means * scores, axis=0) @ linear, excess.sum(axis=0) @ square
-        return np.mean(np.log(totals) - logs[each, bins]), np.concatenate(gradient) / len(bins)
-
-    start, bounds = np.full(2 * len(RIDGES), 0.5 / len(RIDGES)), [(0, 2)] * 2 * len(RIDGES)
-    best = optimize.minimize(loss, start, jac=True, bounds=bounds, options={"ftol": 1e-4})
-    slopes, offsets = terms(best.x)
+    evidence = [(means * column) @ scores.T for column in linear.T]
+    first, second = _tempers(np.array(evidence), square.T, bins).reshape(2, -1)
+    slopes, offsets = (linear @ first * means).T, np.log(counts) + square @ second
 
     ends = np.concatenate([dates.start, dates.end])
     times = np.unique(np.quantile(ends, np.linspace(0, 1, 2 * MOST_BINS), method="nearest"))
@@ -223,3 +210,28 @@ def _discriminant(
     shares = sums_by_label(before.clip(0, 1), bins, len(counts)) / counts[:, None]
     centres = np.bincount(bins, dates.middle) / counts
     return Posterior(slopes, offsets, np.log(counts), centres, times, shares)
+
+
+def _tempers(evidence: FloatArray, squares: FloatArray, bins: IntArray) -> FloatArray:
+    """Fit a factor for each part of the log-likelihood, so that works get their own bins.
+
+    Parameters
+    ----------
+    evidence : (ridges, bins, works), the parts that depend on the work
+    squares : (ridges, bins), those that do not
+    """
+    parts = np.concatenate([evidence, np.broadcast_to(squares[..., None], evidence.shape)])
+    own = parts[:, bins, np.arange(len(bins))]
+    parts, prior = (parts - own[:, None]).reshape(len(parts), -1), np.log(np.bincount(bins))
+
+    def loss(tempers: FloatArray) -> tuple[float, FloatArray, FloatArray]:
+        logs = (tempers @ parts).reshape(len(prior), -1) + prior[:, None]
+        chances = np.exp(logs - (highest := logs.max(axis=0)))
+        chances /= (totals := chances.sum(axis=0))
+        weighted = parts * chances.ravel()
+        expected = weighted.reshape(len(parts), *logs.shape).sum(axis=1)
+        hessian = weighted @ parts.T - expected @ expected.T
+        return np.sum(highest + np.log(totals)), expected.sum(axis=1), hessian
+
+    start = np.full(len(parts), 0.5 / len(RIDGES))
+    return minimum(loss, start, (0, 2), tolerance=1e-3 * len(bins))

@@ -6,11 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import ndtr
 
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.changes import FALSE_DISCOVERIES, describe_change, fold_repeats, q_values
 from stylescape.core.column import Column
+from stylescape.core.matrices import mid_ranks
 from stylescape.core.scaling import centre_and_spread, sampled_scale
 from stylescape.temporal.breaks import Series, find_breaks, main_axes
 from stylescape.temporal.moments import Dates
@@ -98,9 +99,9 @@ def typical_works(points: FloatArray, members: Sequence[IntArray]) -> list[IntAr
     typical = []
     for at, rows in enumerate(members):
         own = points[rows] - means[at]
-        ranks = stats.rankdata(np.vecdot(own, own))
+        ranks = mid_ranks(np.vecdot(own, own))
         sides = [means[other] - means[at] for other in (at - 1, at + 1) if 0 <= other < len(means)]
-        ranks += sum(stats.rankdata(own @ side) / len(sides) for side in sides)
+        ranks += sum(mid_ranks(own @ side) / len(sides) for side in sides)
         typical.append(rows[np.argsort(ranks, kind="stable")[:TYPICAL]])
     return typical
 
@@ -114,13 +115,13 @@ def _change(
 ) -> str:
     """Name the features that differ most between two periods, among those whose ranks differ."""
     before, after = (rows[:: len(rows) // SAMPLE + 1] for rows in (before, after))
-    ranks = pd.DataFrame(values[np.concatenate([before, after])]).rank().to_numpy()
+    ranks = mid_ranks(values[np.concatenate([before, after])])
     ranks = ranks / centre_and_spread(ranks)[1]
     sides = np.split(ranks, [len(before)])
     means = [centre_and_spread(side)[0] for side in sides]
     counts = np.array([np.sum(~np.isnan(side), axis=0) for side in sides])
     effects = np.where(counts.min(axis=0) > 0, means[1] - means[0], 0)
-    q = q_values(2 * stats.norm.sf(np.abs(effects) / np.sqrt((1 / counts.clip(1)).sum(axis=0))))
+    q = q_values(2 * ndtr(-np.abs(effects) / np.sqrt((1 / counts.clip(1)).sum(axis=0))))
     residuals = np.vstack([side - mean for side, mean in zip(sides, means, strict=True)])
     # Ranks cannot tell a slight difference that is consistent from a large one.
     steps = (centre_and_spread(values, after)[0] - centre_and_spread(values, before)[0]) / spread

@@ -6,8 +6,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy import linalg, stats
-from scipy.interpolate import CubicSpline
+from scipy.special import fdtrc, stdtrit
 
 from stylescape.core.arrays import FloatArray
 from stylescape.core.changes import FALSE_DISCOVERIES, SAMPLE, fold_repeats, q_values, toward
@@ -110,13 +109,15 @@ class _Spline:
     def __init__(self, times: FloatArray, grid: FloatArray) -> None:
         count = min(MOST_KNOTS, int(len(times) ** (1 / 3)), len(np.unique(times)) // 2 + 1)
         knots = np.unique(np.quantile(times, np.linspace(0, 1, max(count, 2))))
-        spline = CubicSpline(knots, np.eye(len(knots)), bc_type="natural", extrapolate=False)
-        inverse = linalg.pinv(design := spline(times))
-        self.design, self.inverse, self.on_grid = design, inverse, spline(grid)
-        # Each row's weight in the course at each time, and last in the change from end to end.
-        weights = np.vstack([self.on_grid @ inverse, inverse[-1] - inverse[0]])
-        leverage = np.vecdot(design, inverse.T).clip(max=0.9)
-        self.sandwich = np.square(weights / (1 - leverage))  # HC3: scatter may change with time
+        self.design, self.on_grid = _natural_splines(knots, times), _natural_splines(knots, grid)
+        self.inverse = inverse = np.linalg.pinv(self.design)
+        # Each knot's weight in the course at each time, and last in the change from end to end.
+        weights = np.vstack([self.on_grid, np.diff(np.eye(len(knots))[[0, -1]], axis=0)])
+        leverage = np.vecdot(self.design, inverse.T).clip(max=0.9)
+        # HC3, since scatter may change with time: a row for each two knots.
+        a, b = np.triu_indices(len(knots))
+        self.products = inverse[a] * inverse[b] / (1 - leverage) ** 2
+        self.sandwich = weights[:, a] * weights[:, b] * np.where(a == b, 1, 2)
 
     def fit(self, values: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray, FloatArray]:
         """Give courses, margins, (change, its margin, swing, explained, p) and residuals."""
@@ -130,9 +131,10 @@ class _Spline:
         heights = self.inverse @ scores
         residuals = scores - self.design @ heights
         terms, free = len(heights) - 1, len(values) - len(heights)
-        margins = np.sqrt(self.sandwich @ residuals**2).T * stats.t.isf(0.025, free)
+        variances = self.sandwich @ (self.products @ residuals**2)
+        margins = np.sqrt(variances.clip(0)).T * stdtrit(free, 0.975)
         left = np.square(residuals).sum(axis=0) + 1e-12
-        p = stats.f.sf((len(values) - 1 - left) / terms / (left / free), terms, free)
+        p = fdtrc(terms, free, (len(values) - 1 - left).clip(0) / terms / (left / free))
         courses = (self.on_grid @ heights).T
         swing = np.fmax.reduce(courses, axis=1) - np.fmin.reduce(courses, axis=1)
         explained, p = (1 - left / (len(values) - 1)) * varies, np.where(varies, p, np.nan)
@@ -144,6 +146,17 @@ class _Spline:
             np.transpose(numbers),
             residuals,
         )
+
+
+def _natural_splines(knots: FloatArray, times: FloatArray) -> FloatArray:
+    """Give (times, knots): the splines that are 1 at one knot and 0 at the rest; NaN outside."""
+    places = (knots - knots[0]) / np.ptp(knots)
+    along = (np.append(knots, times)[:, None] - knots[0]) / np.ptp(knots)
+    beyond = (along - places[:-1]).clip(0)
+    cubes = beyond * beyond * beyond / (1 - places[:-1])
+    powers = np.hstack([np.ones_like(along), along, cubes[:, :-1] - cubes[:, -1:]])
+    splines = powers[len(knots) :] @ np.linalg.inv(powers[: len(knots)])
+    return np.where(((times >= knots[0]) & (times <= knots[-1]))[:, None], splines, np.nan)
 
 
 def _step(times: FloatArray, values: FloatArray) -> float | None:
