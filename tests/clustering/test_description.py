@@ -12,6 +12,7 @@ from stylescape.core.column import Column
 from stylescape.core.nearest import nearest
 from stylescape.core.settings import ClusterSettings
 from stylescape.report.figures import maps
+from stylescape.report.figures.choice import map_drawings
 from stylescape.som.model import MapModel
 
 COLUMNS = [
@@ -81,7 +82,8 @@ def test_a_sample_covers_its_cluster_in_proportion(n):
 def test_a_runs_figures_draw_and_number_the_clusters(table, shape, topology):
     som = SelfOrganizingMap(shape, topology=topology, random_state=0).fit(table)
     clustered = atlas_of(table, som=som)
-    figures = maps.map_figures(clustered, som.weights_, NAMES)
+    drawings = map_drawings(clustered, som.weights_, NAMES)
+    figures = {name: drawing.figure() for name, drawing in drawings.items()}
     numbers = [text.get_text() for text in figures["umatrix"].axes[0].texts]
     assert numbers == [str(label) for label in range(len(sizes(clustered, clustered.chosen)))]
     for figure in figures.values():

@@ -21,6 +21,7 @@ from stylescape.core.errors import InputError
 from stylescape.core.notes import Notes
 from stylescape.core.outputs import Tables
 from stylescape.core.words import counted, listed
+from stylescape.report.figures.drawing import Drawing
 from stylescape.report.section import Section
 from stylescape.report.tables import around, levels, places
 from stylescape.tables.columns import find_column
@@ -28,7 +29,7 @@ from stylescape.tables.numbers import feature_table
 from stylescape.tables.text import table_name
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    pass
 
 HENNIG = (
     "Hennig, C. (2007). Cluster-wise assessment of cluster stability. "
@@ -141,11 +142,6 @@ def _doubts(steady: Stability, outliers: int, given: bool) -> list[str]:
 def _section(
     rows: pd.DataFrame, profiled: pd.DataFrame, steady: Stability, scaled_how: str
 ) -> Section:
-    def figures() -> dict[str, "Figure"]:
-        from stylescape.report.figures.profiles import plot_profiles
-
-        return {"profiles": plot_profiles(profiled)}
-
     method = (
         f"{len(steady.counts)} subsamples of the rows were clustered afresh; the clusters' mean "
         f"Jaccard index with their best matches (Hennig 2007) was {steady.clusters.mean():.2f}."
@@ -153,7 +149,7 @@ def _section(
     doubt = {"clusters": steady.clusters, "counts": steady.counts, "toss_up": steady.toss_up}
     return Section(
         {Tables.rows: rows, Tables.profiles: profiled},
-        figures,
+        {"profiles": Drawing("profiles:plot_profiles", profiled)},
         {"scaling": scaled_how, "stability": doubt},
         [scaled_how, method],
         {"Hennig 2007": HENNIG},
