@@ -100,9 +100,14 @@ def test_aligned_text(tmp_path):
 
 
 def test_rows_keep_their_places_across_blocks(tmp_path, monkeypatch):
-    monkeypatch.setattr("stylescape.tables.formats.layout._BLOCK_CELLS", 1)
+    monkeypatch.setattr("stylescape.tables.formats.read._MOST_CHARACTERS", 9)
     rows = [["a", "b"], *([f"r{n}", str(n)] for n in range(250))]
-    assert cells(read(tmp_path, "\n".join(map(",".join, rows)))) == rows
+    text = "Works\n\n\n" + "\n".join(map(",".join, rows))
+    assert cells(read(tmp_path, text)) == rows
+    with pytest.raises(InputError, match="row 251 under"):
+        read(tmp_path, text + "\n,,\nr,1,,2")
+    with pytest.raises(InputError, match="line 255 "):
+        read(tmp_path, text + '\n"r"s,1\nt,2')
 
 
 @pytest.mark.parametrize(

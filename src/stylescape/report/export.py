@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import csv, parquet
+from pyarrow import csv
 
 FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 NUMBER = r"^\s*[+-]?[\d.,]*([eE][+-]?\d+)?\s*%?\s*$"  # a lone dash too
@@ -59,6 +59,8 @@ def _inert(cells: pa.Array) -> pa.Array:
 @contextmanager
 def feature_writer(path: Path, names: Sequence[str]) -> Iterator[Callable[..., None]]:
     """Give a function that adds paths and their rows of features to a Parquet file."""
+    from pyarrow import parquet
+
     schema = pa.schema([("path", pa.string()), *((name, pa.float64()) for name in names)])
     with parquet.ParquetWriter(path, schema, use_dictionary=False) as writer:
         yield lambda paths, rows: writer.write_table(

@@ -33,11 +33,11 @@ class DecimalMarks:
 
     def settle(self, column: str, ways: dict[str, NumberColumn]) -> FloatArray:
         """Choose among the readings of a column, or of some of its rows."""
-        return ways[next(iter(ways)) if len(ways) == 1 else self._mark(column)].values
+        return ways[next(iter(ways)) if len(ways) == 1 else self._mark(column, ways)].values
 
-    def _mark(self, column: str) -> str:
+    def _mark(self, column: str, ways: dict[str, NumberColumn]) -> str:
         cells = self.table[column]
-        if len(ways := readings(cells)) == 1:
+        if len(ways["."].values) < len(cells) and len(ways := readings(cells)) == 1:
             return next(iter(ways)) or "."
         point, comma = ways["."].values, ways[","].values
         marked = np.abs(point - comma) > 0

@@ -8,6 +8,7 @@ import pandas as pd
 
 from stylescape.core.arrays import BoolArray, FloatArray
 from stylescape.core.errors import InputError
+from stylescape.core.streams import streamed
 from stylescape.core.words import counted, listed
 from stylescape.tables.categories import category_features
 from stylescape.tables.columns import check_headings, find_columns, usual_columns
@@ -26,6 +27,7 @@ _NOT_IF_WHOLE = re.compile(
     r"(.* )?(labels?|cluster|class|code)|target|group|category"
 )
 _RESULT = re.compile(r"(row|column|cluster(?:_of_\d+)?|distance|outlier|stability)((?:_original)*)")
+_LONG = 5000  # rows, from which columns are read in threads
 _COUNTED_ROWS = 6  # fewer rows may run 1, 2, 3 by chance
 
 
@@ -77,20 +79,27 @@ def feature_table(
     if categories is not None:
         kinds += [name for name in asked if name not in barred and _is_words(table[name])]
     barred.update(kinds)
-    candidates = [name for name in dict.fromkeys(asked or table.columns) if name not in barred]
+    headings = table.columns.tolist()
+    candidates = [name for name in dict.fromkeys(asked or headings) if name not in barred]
     values = np.empty((len(candidates), len(table)))
     names: list[str] = []
     left_out: dict[str, list[str]] = {}
-    for name in candidates:
-        cells = table[name]
-        if not (why := None if asked else _plainly_no_feature(cells, table.columns)):
-            ways = readings(cells)
-            reading = next(iter(ways.values()))
-            why = None if asked else _no_feature(cells, reading, first=name == table.columns[0])
+
+    def read(cells: pd.Series) -> tuple[pd.Series, dict[str, NumberColumn], str | None]:
+        if not asked and (why := _plainly_no_feature(cells, headings)):
+            return cells, {}, why
+        ways = readings(cells)
+        reading, first = next(iter(ways.values())), cells.name == headings[0]
+        return cells, ways, None if asked else _no_feature(cells, reading, first=first)
+
+    for cells, ways, why in streamed(
+        read, (table[n] for n in candidates), worth=len(table) > _LONG
+    ):
+        name = str(cells.name)
         if why:
             left_out.setdefault(why, []).append(name)
             continue
-        _check(cells, reading, table_name(table))
+        _check(cells, next(iter(ways.values())), table_name(table))
         values[len(names)] = marks.settle(name, ways)
         names.append(name)
     kinds = list(dict.fromkeys(kinds))
@@ -101,7 +110,7 @@ def feature_table(
         found = category_features(table[name], table_name(table))
         meanings |= {f"{name}={value}": (name, value) for value in found}
         features = np.column_stack([features, *found.values()])
-    if empty := int(np.isnan(features).sum()):
+    if empty := np.count_nonzero(np.isnan(features)):
         notes.append(f"Without a value: {counted(empty, 'cell')} of {features.size:,}.")
     frame = pd.DataFrame(features, table.index, [*names, *meanings], copy=False)
     if meanings:
@@ -140,6 +149,8 @@ def row_names(
 
 def _is_text(cells: pd.Series) -> bool:
     """Judge by a sample spread over the column, since words are slow to rule out as numbers."""
+    if re.fullmatch(r"-?\d+[.,]?\d*", str(cells.iloc[0])):
+        return False
     reading = next(iter(readings(cells.iloc[:: max(1, len(cells) // 1000)]).values()))
     return bool((reading.stray & ~reading.unlike).sum() > 9 * np.isfinite(reading.values).sum())
 
@@ -151,7 +162,7 @@ def _is_words(cells: pd.Series) -> bool:
     return bool((reading.stray & ~reading.unlike).sum() > np.isfinite(reading.values).sum())
 
 
-def _plainly_no_feature(cells: pd.Series, headings: pd.Index) -> str | None:
+def _plainly_no_feature(cells: pd.Series, headings: list[str]) -> str | None:
     if result := _RESULT.fullmatch(str(cells.name)):
         # A distance may be the user's own, unless it stands among the other results.
         among = all(name + result[2] in headings for name in ("row", "cluster", "outlier"))
@@ -165,6 +176,8 @@ def _plainly_no_feature(cells: pd.Series, headings: pd.Index) -> str | None:
 
 
 def _no_feature(cells: pd.Series, reading: NumberColumn, *, first: bool) -> str | None:
+    if not reading.stray.any() and any(value % 1 > 0 for value in reading.values[:9].tolist()):
+        return None
     numbers = reading.values[~np.isnan(reading.values)].clip(-1e300, 1e300)
     if (reading.stray & ~reading.unlike).sum() > len(numbers):
         return "not numbers"
@@ -202,6 +215,8 @@ def _account(
 
 
 def _check(cells: pd.Series, reading: NumberColumn, name: str) -> None:
+    if len(cells) and np.isfinite(reading.values).all() and not reading.stray.any():
+        return
     _check_cells(cells, reading, name, ", or leave the column out with --ignore")
     if np.isnan(reading.values).all():
         raise InputError(f'{name}: the column "{cells.name}" is empty. Leave it out of --columns.')

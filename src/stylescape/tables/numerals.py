@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from stylescape.core.arrays import BoolArray, FloatArray
-from stylescape.tables.text import as_text, each_text
+from stylescape.tables.text import as_text, each_text, packed
 
 _MISSING = r"|na|n/a|n\.a\.|nan|<na>|null|none|missing|\.+|\?|[-–—]+|#[a-z/0 ]+[!?]?"
 _PLAIN = r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)"
@@ -21,6 +22,7 @@ _WRITTEN = {
     r"|[-+]?(inf|infinity)",
 }
 _UNIT = re.compile(r"(R?\$|[€£¥]) ?|(?<=\d) ?[%°]$|(?<=\d) (mm|cm|m|km|in|mg|g|kg|px|ms|s)$")
+_TO_FLOAT = pc.CastOptions(pa.float64())
 _SIGNS = str.maketrans({"−": "-", "–": "-", "’": "'", "∞": "inf"})
 
 
@@ -47,7 +49,7 @@ def readings(column: pd.Series) -> dict[str, NumberColumn]:
     """
     if column.dtype.kind in "biuf":
         return {"": NumberColumn.clean(column.to_numpy(float, na_value=np.nan))}
-    if isinstance(column.dtype, pd.StringDtype) and (bare := _bare_numbers(pa.array(column))):
+    if isinstance(column.dtype, pd.StringDtype) and (bare := _bare_numbers(column)):
         return bare
     text, units = _bare(as_text(column))
     filled = ~_fits(text, _MISSING)
@@ -67,26 +69,37 @@ def readings(column: pd.Series) -> dict[str, NumberColumn]:
     return found
 
 
-def _bare_numbers(cells: pa.ChunkedArray) -> dict[str, NumberColumn] | None:
-    """The quick way, for text that a program wrote: bare numbers, whose first few show the mark."""
-    shown = [text for text in cells[:200].to_pylist() if text and re.search("[.,]", text)]
-    if shown and all(re.fullmatch(_TWO_WAYS, text) for text in shown):
+def _bare_numbers(column: pd.Series) -> dict[str, NumberColumn] | None:
+    """The quick way, for text that a program wrote: bare numbers with one mark, and gaps."""
+    cells, digits = packed(column)
+    mark = "".join(mark for mark in ".," if mark.encode() in digits)
+    if len(mark) == 2 or b" " in digits:
         return None
-    mark = "" if not shown else "," if "," in shown[0] else "."
-    if mark != "." and pc.any(pc.match_substring(cells, ".")).as_py():
-        return None
-    if mark == ",":
-        cells = pc.replace_substring(cells, ",", ".")
-    if pc.min(pc.binary_length(cells)).as_py() == 0:
-        cells = pc.if_else(pc.equal(cells, ""), None, cells)
-    try:
-        values = pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
-    except pa.ArrowInvalid:
-        return None
+    pointed = pc.replace_substring(cells, ",", ".") if mark == "," else cells
+    if (values := _cast(pointed)) is None:
+        short = pc.unique(cells.filter(pc.less(pc.binary_length(cells), 5)))
+        gaps = short.filter(_fits(short.fill_null(""), _MISSING))
+        if not len(gaps) or any(mark and mark in gap for gap in gaps.drop_null().to_pylist()):
+            return None
+        if (values := _cast(pc.if_else(pc.is_in(cells, gaps), None, pointed))) is None:
+            return None
+    first = (cell for cell in map(str, islice(cells, 20)) if mark in cell)
+    if mark and all(re.fullmatch(_TWO_WAYS, cell) for cell in first):
+        either = _fits(cells.fill_null(""), _TWO_WAYS)
+        if either.sum() == digits.count(mark.encode()):
+            thousands = np.where(either, np.rint(values * 1000), values)
+            return {one: NumberColumn.clean(values if one == mark else thousands) for one in ".,"}
     return {mark: NumberColumn.clean(values)}
 
 
-def _fits(text: pd.Series, form: str) -> BoolArray:
+def _cast(cells: pa.Array) -> FloatArray | None:
+    try:
+        return np.asarray(pc.call_function("cast", [cells], _TO_FLOAT))
+    except pa.ArrowInvalid:
+        return None
+
+
+def _fits(text: pd.Series | pa.Array, form: str) -> BoolArray:
     matches = pc.match_substring_regex(pa.array(text), f"^({form})$", ignore_case=True)
     return np.asarray(matches, bool)
 

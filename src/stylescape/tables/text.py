@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\ufeff]")
+_HUMP, _WORD = re.compile("(?<=[a-z])(?=[A-Z])"), re.compile(r"[^\W_]+")
 _STROKED = str.maketrans("øłđı’", "oldi'")
 
 
@@ -37,6 +39,13 @@ def as_text(values: pd.Series) -> pd.Series:
     return values.astype(TEXT).fillna("").str.strip()
 
 
+def packed(column: pd.Series) -> tuple[pa.Array, bytes]:
+    """Give a column of text in one piece, and its cells end to end, which are quick to search."""
+    cells = column.array.__arrow_array__()  # type: ignore[attr-defined]
+    cells = pa.concat_arrays(getattr(cells, "chunks", [cells]) or [pa.array([], cells.type)])
+    return cells, cells.buffers()[2].to_pybytes()
+
+
 def each_text(values: pd.Series, convert: Callable[[str], Any], dtype: Any = TEXT) -> pd.Series:
     """Convert a column's text, once for each distinct value."""
     codes, distinct = pd.factorize(as_text(values))
@@ -51,14 +60,16 @@ def tidy(text: str) -> str:
 
 def fold(text: object) -> str:
     """Reduce text to what someone means who types it: no case, accents or padding."""
-    letters = _ACCENTS.sub("", unicodedata.normalize("NFKD", str(text).casefold()))
+    if (text := str(text)).isascii():
+        return " ".join(text.lower().split())
+    letters = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
     return tidy(letters.translate(_STROKED))
 
 
 def words(text: object) -> str:
     """Reduce a name to its folded words: `Object_ID` and `objectID` give "object id"."""
-    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", str(text))
-    return " ".join(re.findall(r"[^\W_]+", fold(spaced))) or fold(spaced)
+    spaced = _HUMP.sub(" ", str(text))
+    return " ".join(_WORD.findall(fold(spaced))) or fold(spaced)
 
 
 def cell_place(cells: pd.Series, place: int) -> str:

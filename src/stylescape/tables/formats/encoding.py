@@ -4,8 +4,6 @@ import re
 from itertools import islice
 from pathlib import Path
 
-import chardet
-
 from stylescape.core.errors import InputError
 
 # Left free, the detector takes a lone accent in a Windows file for a rare code page.
@@ -22,7 +20,10 @@ _WESTERN, _WESTERN_HANDICAP, _CLEAR_LEAD = "cp1252", 1.5, 2.5
 
 def encoding_of(path: Path) -> str | None:
     """Name a file's encoding, or give None if it is not text."""
-    sample = _sample(path)
+    if not (sample := _sample(path)):
+        return "utf-8"
+    import chardet
+
     guesses = chardet.detect_all(
         sample, ignore_threshold=True, include_encodings=_ENCODINGS, compat_names=False
     )
@@ -52,6 +53,8 @@ def _sample(path: Path) -> bytes:
         if b"\0" in (head := file.read(_HEAD_BYTES)):  # not a byte a letter, so not split so
             return head
         file.seek(0)
-        lines = islice((line for line in file if not line.isascii()), _SAMPLE_LINES)
+        blocks = iter(lambda: file.read(1 << 18) + file.readline(), b"")
+        every = (line for block in blocks if not block.isascii() for line in block.split(b"\n"))
+        lines = islice((line for line in every if not line.isascii()), _SAMPLE_LINES)
         found = (word for line in lines for word in _WORD.findall(line) if not word.isascii())
         return b" ".join([*dict.fromkeys(found), b""])

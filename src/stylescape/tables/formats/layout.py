@@ -1,8 +1,8 @@
 """Find the table among the rows of a sheet: under any title, above any totals."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain, islice, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
 
 import numpy as np
 import pandas as pd
@@ -11,24 +11,27 @@ import pyarrow.compute as pc
 
 from stylescape.core.errors import InputError
 from stylescape.core.files import IMAGE_SUFFIX
+from stylescape.core.streams import streamed
 from stylescape.core.words import counted, listed
+from stylescape.tables.formats.rows import Row, Rows
 from stylescape.tables.formats.totals import row_label, summary_rows
 from stylescape.tables.text import TEXT
 
 MAX_CELLS = 500_000_000
 MAX_COLUMNS = 100_000
-_BLOCK_CELLS = 500_000
 _TOP_ROWS = 60
 _NUMBER = re.compile(r"[-+−(]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?[-)%]?")
 _HEADING = re.compile(r"id|name|file|label|class|group|artist|sample|year", re.IGNORECASE)
 
-Row = list[str]
 
-
-def lay_out(rows: Iterator[Row], name: str) -> pd.DataFrame:
+def lay_out(blocks: Iterable[Rows], name: str) -> pd.DataFrame:
     """Make a table of text from rows of cells. What was left out is told in `attrs["notes"]`."""
-    rows = (row for row in rows if any(map(str.strip, row)))
-    top = list(islice(rows, _TOP_ROWS))
+    blocks = (block[block.filled()] for block in blocks)
+    seen: list[Rows] = []
+    top: list[Row] = []
+    while len(top) < _TOP_ROWS and (block := next(blocks, None)) is not None:
+        seen.append(block)
+        top += block[: _TOP_ROWS - len(top)].lists()
     if not top:
         raise InputError(f"{name} is empty.")
     check_size(len(top), max(map(len, top)), name)
@@ -45,15 +48,15 @@ def lay_out(rows: Iterator[Row], name: str) -> pd.DataFrame:
         header = ["", *header]  # R writes no cell above its row names
     if len(body) > 2 and _is_units(body[0], body[1:]):
         notes.append(f"{name}: left out the row of units ({listed(_filled(body.pop(0)), 4)}).")
-    columns = _columns(chain(body, rows), len(header), name)
+    columns = _columns(chain(seen, blocks), len(top) - len(body), len(header), name)
     kept = [
         place
         for place, column in enumerate(columns)
         if header[place].strip() or pc.any(pc.not_equal(column, "")).as_py()
     ]
     names = _distinct([" ".join(header[place].split()) or f"unnamed {place + 1}" for place in kept])
-    cells = pa.table([columns[place] for place in kept], names=names)
-    table = cells.to_pandas(types_mapper=lambda _: TEXT)
+    arrays = (pd.arrays.ArrowStringArray(columns[place], dtype=TEXT) for place in kept)
+    table = pd.DataFrame(dict(zip(names, arrays, strict=True)), copy=False)
     if len(summaries := np.flatnonzero(summary_rows(table))):
         labels = listed([f'"{row_label(table, place)}"' for place in summaries[:9]], 8)
         notes.append(
@@ -85,12 +88,15 @@ def _first_row(top: list[Row]) -> int:
     """Find the first row that spans the columns in use, which a title or a note does not."""
     filled = np.zeros((len(top), max(map(len, top))), bool)
     for marks, row in zip(filled, top, strict=True):
-        marks[: len(row)] = [bool(cell.strip()) for cell in row]
+        marks[: len(row)] = np.fromiter(map(bool, map(str.strip, row)), bool, len(row))
     used = filled[len(top) // 2 :].mean(axis=0) > 0.25
+    remarks = [
+        count == 2 and _filled(row)[0].endswith(":")
+        for count, row in zip(filled.sum(axis=1), top, strict=True)
+    ]
     if used.sum() > 1:
         filled[:, 0] |= filled[:, 1]  # row names often have no heading
     spans = filled[:, used].sum(axis=1)
-    remarks = [_filled(row)[0].endswith(":") and len(_filled(row)) == 2 for row in top]
     full = int(np.argmax(np.where(remarks, 0, spans)))
     # A header may itself have gaps, or come before rows that have some.
     if any(map(_is_value, top[full])):
@@ -100,20 +106,16 @@ def _first_row(top: list[Row]) -> int:
     return full
 
 
-def _value_columns(rows: list[Row]) -> set[int]:
-    """The places of the columns that hold mostly numbers or file names."""
-    votes: dict[int, int] = {}
-    for row in rows[:9]:
-        for place, cell in enumerate(row):
-            if cell.strip():
-                votes[place] = votes.get(place, 0) + (1 if _is_value(cell) else -1)
-    return {place for place, vote in votes.items() if vote > 0}
+def _holds_values(rows: list[Row], place: int) -> bool:
+    """Whether a column holds mostly numbers or file names."""
+    cells = _filled([row[place] for row in rows[:9] if place < len(row)])
+    return 2 * sum(map(_is_value, cells)) > len(cells)
 
 
 def _is_data(row: Row, below: list[Row]) -> bool:
     """Tell a first row of values from a header, which may count years or wavelengths."""
-    cells = [row[place] for place in sorted(_value_columns(below)) if place < len(row)]
-    if not _filled(cells) or not all(map(_is_value, _filled(cells))):
+    values = (_is_value(c) for n, c in enumerate(row) if c.strip() and _holds_values(below, n))
+    if not (next(values, False) and all(values)):
         return False
     if any(_HEADING.fullmatch(cell) for cell in _filled(row)):
         return False
@@ -133,37 +135,35 @@ def _counts_up(row: Row) -> bool:
 
 
 def _is_units(row: Row, below: list[Row]) -> bool:
-    places = {place for place, cell in enumerate(row) if cell.strip()}
+    if any(_is_value(cell) or re.search(r"\d|inf", cell.lower()) for cell in row):
+        return False
     missing = {cell.lower() for cell in _filled(row)} <= {"na", "nan", "n/a", "null", "?"}
-    values = any(_is_value(cell) or re.search(r"\d|inf", cell.lower()) for cell in row)
-    return places <= _value_columns(below) and not (missing or values)
+    return not missing and all(_holds_values(below, n) for n, c in enumerate(row) if c.strip())
 
 
-def _columns(rows: Iterator[Row], width: int, name: str) -> list[pa.ChunkedArray]:
-    """Pack rows into columns a block at a time, so that cells are never all Python strings."""
-    blocks: list[list[pa.Array]] = [[] for _ in range(width)]
-    count = 0
-    while True:
-        cells: Row = []
-        for row in islice(rows, max(100, _BLOCK_CELLS // width)):
-            count += 1
-            if len(row) != width:
-                if _filled(row[width:]):
-                    raise InputError(
-                        f"{name}: row {count} under the header ({listed(row, 4)}) has {len(row)} "
-                        f"cells where the header has {width}. Put quotes around a cell that "
-                        "holds the separator, or name every column."
-                    )
-                row = (row + [""] * width)[:width]
-            cells += row
-        if not cells:
-            return [pa.chunked_array(parts, pa.large_string()) for parts in blocks]
-        check_size(count, width, name)
-        height = len(cells) // width
-        by_column = np.arange(len(cells)).reshape(height, width).T.ravel()
-        block = pa.array(cells, pa.large_string()).take(by_column)
-        for place, parts in enumerate(blocks):
-            parts.append(block.slice(place * height, height))
+def _columns(blocks: Iterable[Rows], above: int, width: int, name: str) -> list[pa.ChunkedArray]:
+    """Turn the rows into columns, less the first few."""
+
+    def checked() -> Iterator[Rows]:
+        count = -above
+        for whole in blocks:
+            block = whole[max(-count, 0) :]
+            count += len(whole)
+            if len(wide := np.flatnonzero(block.filled(width))):
+                (row,) = block[wide[:1]].lists()
+                raise InputError(
+                    f"{name}: row {count - len(block) + wide[0] + 1} under the header "
+                    f"({listed(row, 4)}) has {len(row)} cells where the header has {width}. "
+                    "Put quotes around a cell that holds the separator, or name every column."
+                )
+            check_size(count, width, name)
+            yield block
+
+    parts = list(streamed(lambda block: (block.by_column(width), len(block)), checked()))
+    return [
+        pa.chunked_array([cells.slice(place * height, height) for cells, height in parts])
+        for place in range(width)
+    ]
 
 
 def _distinct(names: Row) -> Row:

@@ -8,14 +8,13 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 
-import clevercsv
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 from python_calamine import CalamineError
 
 from stylescape.core.errors import InputError
 from stylescape.core.words import listed
+from stylescape.tables.formats.delimited import UnclosedQuoteError, split_file, without_nulls
 from stylescape.tables.formats.encoding import encoding_of
 from stylescape.tables.formats.layout import check_size, lay_out
 from stylescape.tables.formats.workbook import read_workbook
@@ -24,6 +23,8 @@ from stylescape.tables.text import TEXT, cell_text
 MAX_BYTES = 4_000_000_000
 MAX_WHOLE_BYTES = 250_000_000  # workbooks and JSON, which swell many times over in memory
 _SAMPLE_CHARACTERS, _SNIFFED = 30_000, 100_000
+# A block fits the processor's cache, unless its columns would then be too short to be worth it.
+_BLOCK_CHARACTERS, _BLOCK_LINES, _MOST_CHARACTERS = 1 << 20, 1000, 1 << 24
 _ONE_COLUMN_OF_DECIMALS = re.compile(r"[^,\t\n]*(\n+-?\d+(,\d+)?)+\n*")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _JSON, _PARQUET = (".jsonl", ".ndjson", ".json"), (".parquet", ".pq")
@@ -72,8 +73,7 @@ def _text_table(path: Path, stated: str | None) -> pd.DataFrame:
             f'--encoding: "{encoding}" is unknown. Try utf-8, cp1250, mac-roman or shift-jis.'
         ) from error
     try:
-        with _cells_of_any_length():
-            table = (_json_records if path.suffix.lower() in _JSON else _delimited)(path, encoding)
+        table = (_json_records if path.suffix.lower() in _JSON else _delimited)(path, encoding)
     except UnicodeError as error:
         raise InputError(
             f"{path.name} is not all in {encoding} ({error}). "
@@ -96,43 +96,43 @@ def _cells_of_any_length() -> Iterator[None]:
 
 def _delimited(path: Path, encoding: str, *, quoted: bool = True) -> pd.DataFrame:
     with path.open(encoding=encoding) as file:
-        lines = (line.replace("\0", "").removeprefix("\ufeff") for line in file)
+        lines = map(without_nulls, file)
         top = list(islice(lines, 3))
         while sum(map(len, top)) < _SAMPLE_CHARACTERS and (line := next(lines, None)):
             top.append(line)
+        file.seek(0)
         if top and (stated := re.match(r'"?sep=(.)', top[0])):  # Excel's own hint
-            separator, top[0] = stated[1], "\n"
+            separator = stated[1]
+            file.readline()
         else:
             separator = _separator(top, path)
-        rows = csv.reader(
-            chain(top, lines),
-            delimiter=separator,
-            skipinitialspace=True,
-            strict=True,
-            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        )
+        size = _BLOCK_LINES * sum(map(len, top)) // max(len(top), 1)
+        size = min(max(size, _BLOCK_CHARACTERS), _MOST_CHARACTERS)
         try:
-            table = lay_out(rows, path.name)
-        except csv.Error as error:
-            if quoted and separator == "\t":  # plain TSV has no quoting: a mark is just text
+            table = lay_out(split_file(file, separator, size, quoted=quoted), path.name)
+        except UnclosedQuoteError as line:
+            if separator == "\t":  # plain TSV has no quoting: a mark is just text
                 return _delimited(path, encoding, quoted=False)
             raise InputError(
-                f"{path.name}: a quotation mark on or above line {rows.line_num} is not closed at "
-                f'the end of its cell ({error}). Quote the whole cell, and double any " inside it.'
-            ) from error
+                f"{path.name}: a quotation mark on or above line {line} is not closed at the end "
+                'of its cell. Quote the whole cell, and double any " inside it.'
+            ) from None
     table.attrs["separator"] = separator
     return table
 
 
+@_cells_of_any_length()
 def _separator(lines: list[str], path: Path) -> str:
     sample = "".join(lines)
     if _ONE_COLUMN_OF_DECIMALS.fullmatch(sample):
         return ";"
     allowed = [",", ";", "\t", "|"] + [" "] * (path.suffix.lower() not in (".csv", ".tsv"))
     # A mark that stands inside cells, as between tags, does not split the header too.
-    even = [separator for separator in allowed if _splits_evenly(lines, separator, allowed)]
+    even = [mark for mark in allowed if mark in sample and _splits_evenly(lines, mark, allowed)]
     if len(even) == 1:
         return even[0]
+    import clevercsv
+
     dialect = clevercsv.Sniffer().sniff(sample[:_SNIFFED], delimiters=even or allowed)
     return (dialect and dialect.delimiter) or "\t"
 
@@ -166,6 +166,8 @@ def _json_records(path: Path, encoding: str) -> pd.DataFrame:
 
 
 def _parquet(path: Path) -> pd.DataFrame:
+    import pyarrow.parquet as pq
+
     with path.open("rb") as file:
         parquet = pq.ParquetFile(file)
         check_size(parquet.metadata.num_rows, parquet.metadata.num_columns, path.name)

@@ -8,7 +8,7 @@ import pandas as pd
 from stylescape.core.arrays import BoolArray
 from stylescape.core.files import IMAGE_SUFFIX
 from stylescape.tables.numerals import readings
-from stylescape.tables.text import words
+from stylescape.tables.text import packed, words
 
 _STATISTIC = re.compile(
     r"((grand|overall|column|weighted) )?((sub ?)?tota+l[se]?|sum|summe|somme|soma|suma|"
@@ -32,7 +32,7 @@ def summary_rows(table: pd.DataFrame) -> BoolArray:
     marked = np.zeros(len(table), bool)
     end = _footer_start(table)
     marked[end:] = True
-    marked[:end] = _subtotals(table.iloc[:end])
+    marked[:end] = _subtotals(table.iloc[:, :_CHECKED_COLUMNS].iloc[:end])
     return marked
 
 
@@ -56,17 +56,19 @@ def _footer_start(table: pd.DataFrame) -> int:
     while start > 1:
         label, *rest = _filled(table, start - 1)
         word = words(_QUALIFIER.sub("", label))
+        named = _STATISTIC.fullmatch(word) or _STATISTIC_OR_NAME.fullmatch(word)
+        named = named or (_PERCENTILE.fullmatch(label) if statistics else None)
         if not rest and _FOOTNOTE.match(label):
             sure = start - 1
-        elif not all(map(_is_figure, rest)) or ("total" not in word and _recurs(table, label)):
+        elif (rest and not named) or not all(map(_is_figure, rest)):
+            break
+        elif "total" not in word and _recurs(table, label):
             break
         elif _STATISTIC.fullmatch(word):
             sure, statistics = start - 1, statistics + 1
-        elif _STATISTIC_OR_NAME.fullmatch(word):
-            statistics += 1
-        elif statistics and _PERCENTILE.fullmatch(label):
-            pass  # between the least and the greatest, as pandas describes a table
-        elif rest or statistics or len(table) - start > 2 or IMAGE_SUFFIX.search(label.lower()):
+        elif named:  # pandas describes a table with percentiles between the least and greatest
+            statistics += not _PERCENTILE.fullmatch(label)
+        elif statistics or len(table) - start > 2 or IMAGE_SUFFIX.search(label.lower()):
             break
         start -= 1
     return start if statistics > 1 else sure
@@ -85,17 +87,17 @@ def _subtotals(table: pd.DataFrame) -> BoolArray:
     """A row that says Total may be a Total Eclipse, unless it adds up the rows before it."""
     said, marked = np.zeros((2, len(table)), bool)
     for _, cells in table.iloc[:, :_LABEL_COLUMNS].items():
-        if cells.str.lower().str.contains("total", regex=False).any():  # far quicker, and rare
+        if b"total" in packed(cells)[1].lower():  # far quicker, and rare
             said |= cells.str.contains(r"(?i)(?:^|\s)(?:sub-?)?totals?(?:$|[\s:(])").to_numpy(bool)
     if not len(places := np.flatnonzero(said)):
         return marked
-    for _, cells in table.iloc[:, :_CHECKED_COLUMNS].items():
+    for _, cells in table.items():
         marked[places] |= cells.iloc[places].str.contains(r"(?i)\bsub[- ]?total").to_numpy(bool)
         values = np.nan_to_num(next(iter(readings(cells).values())).values, posinf=0, neginf=0)
         sums = np.diff(np.cumsum(np.where(said, 0, values))[places], prepend=0)
         adds_up = np.isclose(values[places], sums, rtol=1e-3, atol=0) & (sums != 0)
         if 2 * adds_up.sum() > len(places) and np.diff(places, prepend=-1)[adds_up].max() > 2:
             marked[places] |= adds_up
-    for _, cells in table.iloc[places, :_CHECKED_COLUMNS].items():
+    for _, cells in table.iloc[places].items():
         marked[places] &= [not IMAGE_SUFFIX.search(cell.strip().lower()) for cell in cells]
     return marked

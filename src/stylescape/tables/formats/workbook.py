@@ -12,6 +12,7 @@ from python_calamine import CalamineWorkbook, SheetVisibleEnum
 from stylescape.core.errors import InputError
 from stylescape.core.words import listed
 from stylescape.tables.formats.layout import check_size, lay_out
+from stylescape.tables.formats.rows import in_blocks
 from stylescape.tables.text import cell_text, fold
 
 
@@ -35,7 +36,7 @@ def read_workbook(path: Path, wanted: str | None = None) -> pd.DataFrame:
         if left == right and left < len(rows[0]):  # one artist's name, merged down beside the works
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
-    table = lay_out((list(map(cell_text, row)) for row in rows), path.name)
+    table = lay_out(in_blocks((list(map(cell_text, r)) for r in rows), len(rows[0])), path.name)
     if not any(isinstance(cell, float) and cell % 1 for row in rows for cell in row):
         table.attrs["separator"] = ""  # any 1.234 was typed as text, and is as doubtful as in a CSV
     if others := [other.name for other in sheets if other is not sheet]:
