@@ -77,10 +77,12 @@ def found_in(page):
     for path in filter(lambda path: path.is_file(), page.rglob("*")):
         parts += [path.relative_to(page).as_posix().encode(), data := path.read_bytes()]
         pictures = [*map(base64.b64decode, re.findall(rb"data:image/jpeg;base64,([\w+/=]+)", data))]
+        parts += pictures  # each of a pack's files, with any metadata
         if script := re.match(rb'receive\("[^"]*",(.*)\);', data):
             parts += unpacked(json.loads(json.loads(script[1])))
         elif data.startswith((b"\xff\xd8", b"\x89PNG")):
             pictures = [data]
+        assert pictures or path.parent.parent.name not in ("thumbnails", "previews")
         for picture in [] if path.name.startswith("relief") else pictures:
             image = Image.open(io.BytesIO(picture)).convert("RGB")
             pixels = np.asarray(image, int)[::2, ::2].reshape(-1, 1, 3)

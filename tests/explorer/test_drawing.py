@@ -11,7 +11,6 @@ from explorer.synthetic import flat_pictures, make_content, with_axes
 from PIL import Image, ImageColor
 from playwright.sync_api import expect
 
-from stylescape.report.explorer import prints
 from stylescape.report.explorer.palette import TINT, cielab, cluster_colours, palette
 
 ORANGE, BLUE = "#d55e00", "#1f8fd6"
@@ -241,11 +240,3 @@ def test_a_view_is_saved_as_a_picture_from_disk(visit, content, view):
     for item in items:
         assert (np.abs(pixels - [4 * item, 250 - 4 * item, 40]).max(axis=2) < 6).sum() > 50
     expect(page.locator("header")).to_be_visible()
-
-
-def test_a_very_large_collection_is_printed_by_the_browser(visit, content, monkeypatch):
-    monkeypatch.setattr(prints, "MOST_COPIED", 10)
-    page = visit(content=content)
-    page.evaluate("() => { window.print = () => { document.title = 'printed'; }; }")
-    page.click("#save-picture")
-    expect(page).to_have_title("printed")

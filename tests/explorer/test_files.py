@@ -24,7 +24,7 @@ def test_the_folder_holds_no_local_path_no_exif_and_nothing_unasked(content, tmp
     for path in tmp_path.rglob("*.*"):
         assert not re.search(f"{re.escape(tmp_path.name)}|Secret|Exif".encode(), path.read_bytes())
         assert "work" not in path.name
-    assert len(list(tmp_path.glob("previews/*/*.jpg"))) == 60
+    assert len(list(tmp_path.glob("previews/*/*.js"))) == 60
 
 
 def test_the_page_is_given_only_what_is_listed_as_public(content):

@@ -1,12 +1,13 @@
 """The map as one large picture, for print."""
 
+import io
 from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from PIL import ImageColor
+from PIL import Image, ImageColor
 
 from stylescape.clustering.results import ClusteredMap
 from stylescape.core.arrays import ByteArray, FloatArray, IntArray
@@ -14,7 +15,6 @@ from stylescape.images.previews import THUMBNAIL_SIDE
 from stylescape.report.content import Pictures
 from stylescape.report.explorer import terrain
 from stylescape.report.explorer.palette import cluster_colours
-from stylescape.report.explorer.pictures import fitted
 from stylescape.report.figures.lettering import literal_text, short
 from stylescape.report.figures.look import GREY, new_figure
 
@@ -61,6 +61,13 @@ def write_mosaic(path: Path, clustered: ClusteredMap, pictures: Pictures) -> Non
     names = [f"{cluster.name} ({len(cluster.members):,})" for cluster in clusters]
     key = _key(names, 1 + TINT * (colours / 255 - 1), canvas.shape[1])
     path.write_bytes(cv2.imencode(".png", np.vstack([canvas, key]))[1])
+
+
+def fitted(jpeg: bytes, side: int) -> Image.Image:
+    """Decode a picture, reduced to fit a square."""
+    picture = Image.open(io.BytesIO(jpeg))
+    picture.thumbnail((side, side), reducing_gap=1)
+    return picture.convert("RGB")
 
 
 def _key(names: list[str], tints: FloatArray, width: int) -> ByteArray:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from stylescape.core.arrays import FloatArray
+from stylescape.core.matrices import row_slices
 from stylescape.report.content import Content
 from stylescape.report.explorer.scripts import write_script
 from stylescape.space.neighbours import neighbours
@@ -18,13 +19,13 @@ FIELDS = ["path", "title", "date", "link", "attribution"]
 
 def write_records(folder: Path, content: Content) -> None:
     """Write the items' text: FIELDS, then the metadata that the user chose to show."""
-    for start in range(0, len(content.items), CHUNK):
-        rows = slice(start, start + CHUNK)
-        columns = [content.items[name].iloc[rows] for name in FIELDS]
-        columns += [column.iloc[rows] for _, column in content.shown.items()]
-        write_script(
-            folder, f"records-{start // CHUNK}", [as_text(column).tolist() for column in columns]
-        )
+    columns = [content.items[name] for name in FIELDS] + [
+        cells for _, cells in content.shown.items()
+    ]
+    texts = [as_text(column).array for column in columns]
+    for number, rows in enumerate(row_slices(len(content.items), 1, CHUNK)):
+        cells = [text[rows].to_numpy().tolist() for text in texts]
+        write_script(folder, f"records-{number}", cells)
 
 
 def write_values(folder: Path, content: Content) -> dict[str, object]:
@@ -36,7 +37,7 @@ def write_values(folder: Path, content: Content) -> dict[str, object]:
         write_script(folder, f"values-{start // chunk}", rows.view(np.uint8))
     leeways = content.items.get("leeway", pd.Series(0.0)).to_numpy(float)
     return {
-        "ids": "".join(content.items["id"]),
+        "ids": "".join(content.items["id"].to_numpy()),
         "leeways": leeways if (leeways > 0).any() else None,
         "valueCount": count,
         "valueChunk": chunk,
@@ -44,22 +45,25 @@ def write_values(folder: Path, content: Content) -> dict[str, object]:
 
 
 def write_details(folder: Path, content: Content, space: FloatArray) -> None:
-    """Write each item's neighbours and its unusual features."""
+    """Write each item's neighbours, then its unusual features: one in memory at a time."""
+    _write_neighbours(folder, content, space)
+    unusual, percentiles = unusual_features(content.features, content.columns)
+    for number, rows in enumerate(row_slices(len(space), 1, CHUNK)):
+        details = {
+            "size": len(unusual[rows]),
+            "unusual": unusual[rows],
+            "percentiles": np.nan_to_num(percentiles[rows] + 0.5, nan=50).astype(np.uint8),
+        }
+        if content.pictures:  # a table's own values are in the page already
+            details["values"] = np.take_along_axis(content.features[rows], unusual[rows], 1)
+        write_script(folder, f"unusual-{number}", details)
+
+
+def _write_neighbours(folder: Path, content: Content, space: FloatArray) -> None:
     found, distances = neighbours(
         space, content.clustered.units if content.clustered else None, content.blank
     )
-    unusual, percentiles = unusual_features(content.features, content.columns)
-    model = content.scaling
-    shared = strongest_shared(content.features, found, model, content.columns)
-    for start in range(0, len(space), CHUNK):
-        rows = slice(start, start + CHUNK)
-        details = {
-            "size": len(found[rows]),
-            "neighbours": found[rows],
-            "distances": distances[rows],
-            "shared": shared[rows],
-            "unusual": unusual[rows],
-            "percentiles": percentiles[rows],
-            "values": np.take_along_axis(content.features[rows], unusual[rows], 1).astype(float),
-        }
-        write_script(folder, f"details-{start // CHUNK}", details)
+    shared = strongest_shared(content.features, found, content.scaling, content.columns)
+    for number, rows in enumerate(row_slices(len(space), 1, CHUNK)):
+        details = {"neighbours": found[rows], "distances": distances[rows], "shared": shared[rows]}
+        write_script(folder, f"neighbours-{number}", {"size": len(found[rows]), **details})

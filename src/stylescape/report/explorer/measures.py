@@ -1,6 +1,9 @@
 """The numbers that the page can plot, colour and filter by."""
 
-from dataclasses import asdict, replace
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +11,8 @@ import pandas as pd
 
 from stylescape.core.arrays import FloatArray
 from stylescape.core.column import Column
+from stylescape.core.matrices import row_slices
+from stylescape.core.progress import tracked
 from stylescape.report.content import Content
 from stylescape.report.explorer.scripts import write_script
 from stylescape.report.explorer.trust import trust_measures
@@ -15,27 +20,36 @@ from stylescape.space.neighbours import main_directions
 from stylescape.space.traits import named_axis
 from stylescape.tables.numerals import readings
 
-CHUNK_CELLS = 100_000
+CHUNK_CELLS, TURNED_CELLS = 100_000, 1 << 22
 MOST_AXES = 6
 PROJECTED = "Projected axes"
 
 
 def write_measures(folder: Path, content: Content, space: FloatArray) -> dict[str, object]:
     """Write the features, then projected axes and numeric metadata; give their descriptions."""
-    measures = {
-        f"feature:{column.name}": (column, values)
-        for column, values in zip(content.columns, content.features.T, strict=True)
-    }
+    measures = {}
     for key, (column, axis) in (_component_measures(space) | _style_measures(content)).items():
         measures[key] = named_axis(column, axis, space, content.columns), axis
     measures |= trust_measures(content.clustered) | _metadata(content.shown)
-    values = [column for _, column in measures.values()]
+    columns = [(f"feature:{column.name}", column) for column in content.columns]
+    columns += [(key, column) for key, (column, _) in measures.items()]
+    values = chain(_columns(content.features), (values for _, values in measures.values()))
     chunk = max(1, CHUNK_CELLS // len(space))
-    for start in range(0, len(values), chunk):
-        part = [np.asarray(column, float) for column in values[start : start + chunk]]
-        write_script(folder, f"measures-{start // chunk}", part)
-    described = [{"key": key, **asdict(column)} for key, (column, _) in measures.items()]
+    for number in tracked(range(math.ceil(len(columns) / chunk)), "Writing the page's features"):
+        part = [np.asarray(column, np.float32) for column in islice(values, chunk)]
+        write_script(folder, f"measures-{number}", part)
+    described = [{"key": key, **vars(column)} for key, column in columns]
     return {"measures": described, "measureChunk": chunk}
+
+
+def _columns(features: FloatArray) -> Iterator[FloatArray]:
+    """Go through the columns, turning a few at a time: a row's neighbouring cells come together."""
+    for columns in row_slices(features.shape[1], len(features), TURNED_CELLS):
+        block = features[:, columns]
+        turned = np.empty(block.shape[::-1], np.float32)
+        for rows in row_slices(len(block), block.shape[1], 1 << 15):
+            turned[:, rows] = block[rows].T
+        yield from turned
 
 
 def _style_measures(content: Content) -> dict[str, tuple[Column, FloatArray]]:
@@ -58,12 +72,13 @@ def _style_measures(content: Content) -> dict[str, tuple[Column, FloatArray]]:
 
 def _component_measures(space: FloatArray) -> dict[str, tuple[Column, FloatArray]]:
     meaning = "A direction in which the collection varies most, whatever its groups."
+    axes = space @ main_directions(space, 3).T
     return {
         f"principal:{number}": (
             Column("", f"Main variation {number}", meaning=meaning, family=PROJECTED),
-            space @ axis,
+            axis,
         )
-        for number, axis in enumerate(main_directions(space, 3), 1)
+        for number, axis in enumerate(axes.T, 1)
     }
 
 

@@ -1,18 +1,16 @@
 """Colours for categories: none is used twice, and neighbours on the map get unlike ones."""
 
 from functools import cache
+from itertools import compress
 
-import cv2
 import numpy as np
-from PIL import ImageColor
 
 from stylescape.clustering.results import ClusteredMap
-from stylescape.core.arrays import FloatArray, IntArray
-from stylescape.report.figures.look import COLOURS
+from stylescape.core.arrays import ByteArray, FloatArray, IntArray
 
 # Okabe and Ito's colours, then Paul Tol's muted ones: both sets are made for colour blindness.
 FIRST = (
-    *COLOURS[:-1],  # all but black
+    *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"),
     *("#6A5ACD", "#999933", "#882255", "#44AA99", "#8C6D46", "#AA4499"),
 )
 SIZE = 256  # beyond this many categories no eye could tell them apart, and colours repeat
@@ -21,6 +19,7 @@ CHROMA = (18, 75)  # neither the grey of an unknown value nor garish
 TINT = 0.36  # the map shows a cluster's colour at about this strength
 CLEAR, DISTINCT = 24, 15  # tints' distances in CIELAB: wanted between neighbours, and between any
 SPARE = 12  # so that the last cluster still has a choice
+_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
 
 
 @cache
@@ -31,12 +30,14 @@ def palette() -> tuple[str, ...]:
     points = cielab(candidates)
     lightness, chroma = points[:, 0], np.hypot(points[:, 1], points[:, 2])
     fit = (lightness == lightness.clip(*LIGHTNESS)) & (chroma == chroma.clip(*CHROMA))
-    gaps = fit * np.linalg.norm(points[:, None] - cielab(list(FIRST)), axis=2).min(axis=1)
+    candidates, points = list(compress(candidates, fit)), points[fit]
+    gaps = np.linalg.norm(points[:, None] - cielab(list(FIRST)), axis=2).min(axis=1)
     colours = list(FIRST)
     while len(colours) < SIZE:
         furthest = gaps.argmax()
         colours.append(candidates[furthest])
-        gaps = np.minimum(gaps, np.linalg.norm(points - points[furthest], axis=1))
+        steps = points - points[furthest]
+        gaps = np.minimum(gaps, np.sqrt(np.einsum("ij,ij->i", steps, steps)))
     return tuple(colours)
 
 
@@ -59,5 +60,13 @@ def cluster_colours(clustered: ClusteredMap, labels: IntArray) -> list[str]:
 
 def cielab(colours: list[str], strength: float = 1) -> FloatArray:
     """Turn #rrggbb, mixed with white, into (colours, 3) of lightness, a and b."""
-    rgb = np.array([[ImageColor.getrgb(colour) for colour in colours]], np.float32) / 255
-    return np.asarray(cv2.cvtColor(1 - strength * (1 - rgb), cv2.COLOR_RGB2Lab)[0], float)
+    rgb = 1 - strength * (1 - channels(colours) / 255)
+    xyz = np.where(rgb > 0.04045, ((rgb + 0.055) / 1.055) ** 2.4, rgb / 12.92) @ _XYZ.T
+    xyz /= _XYZ.sum(axis=1)
+    x, y, z = np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116).T
+    return np.column_stack([116 * y - 16, 500 * (x - y), 200 * (y - z)])
+
+
+def channels(colours: list[str]) -> ByteArray:
+    """Turn #rrggbb into (colours, 3) of red, green and blue."""
+    return np.frombuffer(bytes.fromhex("".join(colours).replace("#", "")), np.uint8).reshape(-1, 3)

@@ -1,38 +1,63 @@
 """Data as scripts, the one form that a page opened from disk may load."""
 
-import base64
 import json
-import math
+from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-
-def write_script(folder: Path, name: str, payload: object) -> None:
-    """Write ``data/<name>.js``, which hands the payload to the page's ``receive``."""
-    text = json.dumps(_plain(payload), separators=(",", ":"), allow_nan=False)
-    # JSON.parse reads large data faster than the script parser does.
-    (folder / "data" / f"{name}.js").write_text(f'receive("{name}",{json.dumps(text)});\n', "ascii")
+_json = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
 
 
-def _plain(value: Any) -> Any:
-    """Turn arrays into packed bytes, and numbers that JSON lacks into null."""
-    if isinstance(value, str):
-        return value
-    if isinstance(value, np.ndarray):
-        return _packed(value)
-    if isinstance(value, dict):
-        return {key: _plain(entry) for key, entry in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(entry) for entry in value]
-    if isinstance(value, np.generic):
-        value = value.item()
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+def write_script(folder: Path, name: str, payload: object, inside: str = "data") -> None:
+    """Write ``<inside>/<name>.js``, which hands the payload to the page's ``receive``.
+
+    Arrays reach the page as typed arrays, and bytes, which are JPEG files, as addresses.
+    """
+    with open(f"{folder}/{inside}/{name}.js", "wb") as file:  # noqa: PTH123 (paths are slow)
+        # JSON.parse reads large data faster than the script parser does.
+        file.write(f'receive("{inside}/{name}","'.encode())
+        file.writelines(_pieces(payload))
+        file.write(b'");\n')
 
 
-def _packed(array: np.ndarray) -> dict[str, str]:
+def _pieces(value: Any) -> Iterator[bytes]:
+    """Give JSON as it stands in a string. Base64 needs no escapes, so it is never scanned."""
+    if isinstance(value, bytes):
+        yield from (rb"\"data:image/jpeg;base64,", b64encode(value), rb"\"")
+    elif isinstance(value, np.ndarray):
+        array = _narrowed(value)
+        yield rb"{\"$array\":\"%s\",\"bytes\":\"" % array.dtype.name.encode()
+        yield from (b64encode(array.data), rb"\"}")
+    elif text := _plain(value.item() if isinstance(value, np.generic) else value):
+        yield text
+    elif isinstance(value, dict):
+        for place, (key, entry) in enumerate(value.items()):
+            yield b"%s%s:" % (b"," if place else b"{", _plain(str(key)))
+            yield from _pieces(entry)
+        yield b"}"
+    elif isinstance(value, list | tuple):
+        for place, entry in enumerate(value):
+            yield b"," if place else b"["
+            yield from _pieces(entry)
+        yield b"]"
+    elif isinstance(value, float | np.floating):  # one that JSON lacks
+        yield b"null"
+    else:
+        raise TypeError(f"The page cannot read a {type(value).__name__}.")
+
+
+def _plain(value: Any) -> bytes:
+    """Give in one piece whatever JSON can hold as it is, or else nothing."""
+    with suppress(TypeError, ValueError):
+        return _json(_json(value))[1:-1].encode()
+    return b""
+
+
+def _narrowed(array: np.ndarray) -> np.ndarray:
     """Flatten floats, or whole numbers from 0, into the narrowest of the page's typed arrays."""
     kind = np.dtype("f4") if array.dtype.kind == "f" else np.min_scalar_type(array.max(initial=0))
-    data = array.astype(kind.newbyteorder("<")).tobytes()
-    return {"$array": kind.name, "bytes": base64.b64encode(data).decode()}
+    return np.ascontiguousarray(array, kind.newbyteorder("<")).ravel()

@@ -1,23 +1,25 @@
 """Write the explorer: a folder that works from disk and on any static host."""
 
+import io
 import shutil
 from collections import Counter
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from PIL import Image
 
 from stylescape.clustering.results import ClusteredMap, Level
 from stylescape.core.arrays import FloatArray
+from stylescape.core.progress import stage
 from stylescape.core.scaling import centre_and_spread
 from stylescape.report.content import Content
-from stylescape.report.explorer import galleries, items, pictures, terrain
+from stylescape.report.explorer import galleries, items, terrain
 from stylescape.report.explorer.history import describe_evolution
 from stylescape.report.explorer.measures import write_measures
 from stylescape.report.explorer.palette import cluster_colours, palette
-from stylescape.report.explorer.prints import data_url, write_prints
+from stylescape.report.explorer.pictures import write_pictures
 from stylescape.report.explorer.scripts import write_script
 from stylescape.space.neighbours import EXACT_UP_TO
 
@@ -25,6 +27,7 @@ from stylescape.space.neighbours import EXACT_UP_TO
 STATIC = Path(__file__).with_name("static")
 
 
+@stage("Writing the page")
 def write_explorer(folder: Path, content: Content, scripts: Mapping[str, object] = {}) -> None:
     """Write the page and all its data, with any further scripts, into an empty folder."""
     content = content.public()
@@ -32,44 +35,46 @@ def write_explorer(folder: Path, content: Content, scripts: Mapping[str, object]
     # Copied without their modes: the installed files may be read-only.
     for source in STATIC.iterdir():
         shutil.copyfile(source, folder / source.name)
+    # A run's space has no empty cells, and may be too large to look through.
+    space = content.space if content.pictures else _filled(content.space)
+    # Details are mostly arithmetic, which goes on beside the writing of all else.
+    with ThreadPoolExecutor(1) as beside:
+        details = beside.submit(items.write_details, folder, content, space)
+        study = _write_study(folder, content, space) | {"scripts": list(scripts)}
+        for name, payload in {**scripts, "study": study}.items():
+            write_script(folder, name, payload)
+        details.result()
+
+
+def _write_study(folder: Path, content: Content, space: FloatArray) -> dict[str, object]:
+    """Write what the page loads when it is wanted; give what it needs from the start."""
     count, clustered = len(content.items), content.clustered
-    space = _filled(content.space)
     groups, codes = galleries.number_groups(content)
     items.write_records(folder, content)
-    items.write_details(folder, content, space)
-    galleries.write_cluster_galleries(folder, content)
-    galleries.write_group_galleries(folder, content, space, codes)
+    partitions = galleries.write_galleries(folder, content, space, codes)
     if content.evolution:
         write_script(folder, "evolution", describe_evolution(content.evolution))
-    sheet: dict[str, Any] | None = None
-    if content.pictures:
-        pictures.write_pictures(folder, content.pictures, count)
-        if clustered:
-            sheet = pictures.write_sheet(folder, content.pictures, terrain.covers(clustered))
     if clustered:
-        write_script(folder, "relief", data_url(Image.fromarray(terrain.relief(clustered))))
-    study = {
+        Image.fromarray(terrain.relief(clustered)).save(relief := io.BytesIO(), "JPEG", quality=88)
+        write_script(folder, "relief", relief.getvalue())
+    pictures = content.pictures
+    return {
         "title": content.title,
         "count": count,
         "chunk": items.CHUNK,
-        "folderSize": pictures.FOLDER_SIZE,
         "exactNeighbours": count <= EXACT_UP_TO,
-        "pictures": content.pictures is not None,
+        "pictures": pictures is not None,
         "evolution": content.evolution is not None,
-        "scripts": list(scripts),
-        "printChunk": write_prints(folder, content, sheet["aspects"] if sheet else []),
         "palette": palette(),
         "shown": [str(name) for name in content.shown.columns],
         "groups": groups,
         "groupOf": codes,
         "years": content.items["year"].to_numpy(float),
-        "sheet": sheet,
         "map": _describe_map(clustered) if clustered else None,
+        **(write_pictures(folder, pictures, count, clustered, partitions) if pictures else {}),
         **items.write_values(folder, content),
         **write_measures(folder, content, space),
     }
-    for name, payload in {**scripts, "study": study}.items():
-        write_script(folder, name, payload)
 
 
 def _filled(space: FloatArray) -> FloatArray:

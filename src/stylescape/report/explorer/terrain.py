@@ -1,6 +1,5 @@
 """The map as ground to draw on. A unit is a square of side 1; shifted rows lie like bricks."""
 
-import cv2
 import numpy as np
 
 from stylescape.clustering.results import ClusteredMap
@@ -75,10 +74,27 @@ def relief(clustered: ClusteredMap) -> ByteArray:
     heights = heights.astype(np.float32)
     joined = clustered.grid.toroidal  # then it has the far margin already, which is the near one
     heights = np.pad(heights, (1, 0), "wrap") if joined else np.pad(heights, 1, "edge")
-    size = (round((width + 0.5) * scale), round((height + 0.5) * scale))
-    heights = cv2.GaussianBlur(cv2.resize(heights, size), (0, 0), scale / 9)
+    rows, columns = (
+        _enlarging(cells, round((side + 0.5) * scale), scale / 9)
+        for cells, side in zip(heights.shape, (height, width), strict=True)
+    )
+    heights = rows @ heights @ columns.T
     down, right = np.gradient(heights * scale)
-    shade = 0.97 - 0.27 * heights**1.5 + 0.12 * np.tanh(1.3 * (down + right))
+    shade = 0.97 - 0.27 * heights * np.sqrt(heights) + 0.12 * np.tanh(1.3 * (down + right))
     margin = scale // 4
     shade = shade[margin:, margin:][: round(height * scale), : round(width * scale)]
     return (255 * np.clip(shade, 0, 1)).astype(np.uint8)
+
+
+def _enlarging(cells: int, pixels: int, blur: float) -> FloatArray:
+    """Give the (pixels, cells) weights that enlarge one side linearly, then blur it."""
+    reach = np.arange(-int(4 * blur), int(4 * blur) + 1)
+    bell = np.exp(-((reach / blur) ** 2) / 2)
+    places = np.clip(
+        (np.arange(pixels)[:, None] + reach + 0.5) * cells / pixels - 0.5, 0, cells - 1
+    )
+    before, past = places.astype(int), places % 1
+    weights, each = np.zeros((pixels, cells + 1)), np.arange(pixels)[:, None]
+    np.add.at(weights, (each, before), (1 - past) * bell)
+    np.add.at(weights, (each, before + 1), past * bell)
+    return (weights[:, :-1] / bell.sum()).astype(np.float32)

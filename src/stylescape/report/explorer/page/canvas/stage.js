@@ -2,7 +2,6 @@
 
 import { button, el, fill, showFailure, signButton, styled, themeColour } from "../base/dom.js";
 import { clamp, least } from "../base/numbers.js";
-import { copyOf } from "../data/copies.js";
 import { byline, recordOf } from "../data/records.js";
 import { counted, study } from "../data/study.js";
 import { nothingPasses } from "../parts/advice.js";
@@ -137,18 +136,12 @@ export class Stage {
   }
 
   /**
-   * The scene on a canvas that can be read back, as no image file has touched it.
+   * The scene on a canvas that can be read back, as the sheet, an image file, has not touched it.
    * @param {number} ratio of its pixels to the screen's
    */
   async copy(ratio) {
     const context = opaqueContext(el("canvas"));
-    const shown = this.tiles.filter(({ drawn }) => drawn);
-    const copies = await Promise.all(
-      shown.map(({ item, drawn = [] }) => copyOf(item, ratio * Math.max(...drawn))),
-    );
-    bitmaps.copies = new Map(shown.map(({ item }, place) => [item, copies[place]]));
-    this.paintOn(context, ratio);
-    bitmaps.copies = null;
+    await bitmaps.sharpen(this.tiles, ratio, () => this.paintOn(context, ratio));
     return context.canvas;
   }
 

@@ -4,7 +4,7 @@ import { themeColour } from "../base/dom.js";
 import { whole } from "../base/format.js";
 import { clamp } from "../base/numbers.js";
 import { loadImage } from "../data/load.js";
-import { pictureOf } from "../data/records.js";
+import { bitmapOf, fewAtATime } from "../data/pictures.js";
 import { study } from "../data/study.js";
 import { CANVAS_FONT, drawDisc } from "./shapes.js";
 
@@ -23,10 +23,22 @@ import { CANVAS_FONT, drawDisc } from "./shapes.js";
 
 /** The sides at which pictures are kept. The first two come from thumbnails. */
 const TIERS = [64, 128, 384, 1024];
+/** Where previews come in packs, only the few tiles larger than this are worth one. */
+const LEAST_FOR_A_PACK = 200;
 const BITMAP_BYTES = 64e6;
 const LOADS_AT_ONCE = 16;
 /** Each load takes time from the frames, so few are begun while the camera moves. */
 const LOADS_A_MOVING_FRAME = 2;
+
+/** @param {number} pixels along a picture's longer side */
+function tierFor(pixels) {
+  return Math.min(TIERS.filter((side) => side * 1.15 < pixels).length, TIERS.length - 1);
+}
+
+/** @param {number} item @param {number} tier @param {number} side */
+function bitmapAt(item, tier, side = TIERS[tier]) {
+  return bitmapOf(tier < 2 ? "thumbnails" : "previews", item, side);
+}
 
 class Bitmaps {
   /** @type {Map<number, {bitmap: ImageBitmap | null, frame: number}>} by item and tier */
@@ -39,7 +51,7 @@ class Bitmaps {
   covers = new Map();
   /** @type {ImageBitmap | null} */
   sheet = null;
-  /** @type {Map<number, HTMLImageElement> | null} while set, the only pictures that are drawn */
+  /** @type {Map<number, ImageBitmap> | null} while set, the only pictures that are drawn */
   copies = null;
   bytes = 0;
   allowance = Infinity;
@@ -74,8 +86,8 @@ class Bitmaps {
    */
   draw(context, { item, x, y, size, room: [wide, high] = [size, size] }) {
     const pixels = Math.max(wide, high) * devicePixelRatio;
-    const due = TIERS.filter((side) => side * 1.15 < pixels).length;
-    const key = item * TIERS.length + Math.min(due, TIERS.length - 1);
+    const small = study.previewsPacked && Math.max(wide, high) < LEAST_FOR_A_PACK;
+    const key = item * TIERS.length + Math.min(tierFor(pixels), small ? 1 : Infinity);
     const place = this.covers.get(item);
     const { sheet } = study;
     const onSheet = !this.copies && sheet && this.sheet && place !== undefined;
@@ -120,21 +132,31 @@ class Bitmaps {
     const [item, tier] = [Math.floor(key / TIERS.length), key % TIERS.length];
     this.loading.add(key);
     this.allowance--;
-    const bitmap = await loadImage(pictureOf(tier < 2 ? "thumbnails" : "previews", item))
-      .then((image) => {
-        const scale = Math.min(1, TIERS[tier] / Math.max(image.width, image.height));
-        const [resizeWidth, resizeHeight] = [image.width, image.height].map((side) =>
-          Math.ceil(side * scale),
-        );
-        return createImageBitmap(image, { resizeWidth, resizeHeight, resizeQuality: "medium" });
-      })
-      .catch(() => null); // a missing file leaves a blank tile, and is not asked for again
+    // A missing file leaves a blank tile, and is not asked for again.
+    const bitmap = await bitmapAt(item, tier).catch(() => null);
     this.loading.delete(key);
     this.kept.set(key, { bitmap, frame: this.frame });
     this.bytes += bitmap ? 4 * bitmap.width * bitmap.height : 0;
     if (this.bytes > BITMAP_BYTES) this.evict();
     this.fetchWanted();
     this.onload();
+  }
+
+  /**
+   * Paint once with every picture at its sharpest, and none from the sheet.
+   * @param {Tile[]} tiles @param {number} ratio of pixels to the screen's @param {() => void} paint
+   */
+  async sharpen(tiles, ratio, paint) {
+    /** @type {Map<number, ImageBitmap>} */
+    const copies = new Map();
+    await fewAtATime(tiles, async ({ item, drawn }) => {
+      const side = drawn && ratio * Math.max(...drawn);
+      if (side) copies.set(item, await bitmapAt(item, tierFor(side), side));
+    });
+    this.copies = copies;
+    paint();
+    this.copies = null;
+    for (const copy of copies.values()) copy.close();
   }
 
   /** Free a quarter of the budget, longest unseen first, and never what is on screen. */

@@ -14,46 +14,67 @@ const ARRAYS = {
 };
 
 /**
- * Load a script of data, once. A page opened from disk may not fetch.
+ * Load a script of data, once.
  * @param {string} name
  */
 export function load(name) {
-  const script =
-    scripts.get(name) ??
-    new Promise((resolve, reject) => {
-      awaited.set(name, resolve);
-      const tag = el("script", { src: `data/${name}.js`, onload: () => tag.remove() });
-      tag.onerror = () => {
-        scripts.delete(name);
-        reject(new Error(`The file data/${name}.js did not load.`));
-      };
-      document.head.append(tag);
-    });
+  const script = scripts.get(name) ?? runScript(`data/${name}`);
+  if (!scripts.has(name)) script.catch(() => scripts.delete(name));
   scripts.set(name, script);
   return script;
 }
 
 /**
- * Called by each script of data.
- * @param {string} name @param {string} json
+ * Give what a script holds. A page opened from disk may not fetch.
+ * @param {string} path without ".js" @returns {Promise<any>}
  */
-function receive(name, json) {
-  awaited.get(name)?.(JSON.parse(json, (_, value) => (value?.$array ? unpack(value) : value)));
+export function runScript(path) {
+  return new Promise((resolve, reject) => {
+    awaited.set(path, resolve);
+    const tag = el("script", { src: `${path}.js` });
+    tag.onload = tag.onerror = () => {
+      tag.remove();
+      if (awaited.get(path) !== resolve) return;
+      awaited.delete(path);
+      reject(new Error(`The file ${path}.js did not load.`));
+    };
+    document.head.append(tag);
+  });
 }
 
-/** @param {{$array: keyof typeof ARRAYS, bytes: string}} packed */
-function unpack(packed) {
-  const text = atob(packed.bytes);
+/**
+ * Called by each script of data.
+ * @param {string} path @param {string} json
+ */
+function receive(path, json) {
+  const payload = JSON.parse(json);
+  awaited.get(path)?.(json.includes('"$array"') ? unpacked(payload) : payload);
+  awaited.delete(path);
+}
+
+/** @param {any} value @returns {any} with typed arrays in place of their packed bytes */
+function unpacked(value) {
+  if (typeof value !== "object" || !value) return value;
+  /** @type {keyof typeof ARRAYS | undefined} */
+  const kind = value.$array;
+  if (kind) return new ARRAYS[kind](bytesOf(value.bytes).buffer);
+  for (const key of Object.keys(value)) value[key] = unpacked(value[key]);
+  return value;
+}
+
+/** @param {string} base64 */
+export function bytesOf(base64) {
+  const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new ARRAYS[packed.$array](bytes.buffer);
+  return bytes;
 }
 
 /** @param {string} src @returns {Promise<HTMLImageElement>} */
 export function loadImage(src) {
   return new Promise((resolve, reject) => {
     const image = el("img", { src, onload: () => resolve(image) });
-    image.onerror = () => reject(new Error(`The file ${src} did not load.`));
+    image.onerror = () => reject(new Error(`The picture ${src.slice(0, 30)} did not load.`));
   });
 }
 

@@ -1,4 +1,4 @@
-// Each item's title, date and other text, and its pictures.
+// Each item's title, date and other text, and a table's own values.
 
 import { load } from "./load.js";
 import { study } from "./study.js";
@@ -37,11 +37,6 @@ export function byline(record) {
   return [group || record.attribution, record.date]
     .filter((part) => part && part !== record.name)
     .join(", ");
-}
-
-/** @param {"thumbnails" | "previews"} kind @param {number} item */
-export function pictureOf(kind, item) {
-  return `${kind}/${Math.floor(item / study.folderSize)}/${item}.jpg`;
 }
 
 /** The names of a table's own values. */

@@ -28,14 +28,14 @@ import { load } from "./load.js";
  * @property {string} title
  * @property {number} count
  * @property {string} ids all in one text; see works.js
- * @property {number} chunk items in a script of records or details
- * @property {number} folderSize pictures in a folder
+ * @property {number} chunk items in a script of records, neighbours or unusual features
+ * @property {number} folderSize packs of pictures in a folder
+ * @property {boolean} previewsPacked whether a preview brings others with it
  * @property {boolean} exactNeighbours
  * @property {boolean} pictures
  * @property {boolean} evolution
  * @property {string[]} scripts the further data that `load` can give
  * @property {string[]} palette
- * @property {number | null} printChunk pictures in a script of copies to print; null if it has none
  * @property {string[]} shown names of further metadata
  * @property {string[]} groups
  * @property {Integers} groupOf one more than each item's place in `groups`; 0 for none
@@ -43,7 +43,7 @@ import { load } from "./load.js";
  * @property {Float32Array | null} leeways from each year to either end of its range
  * @property {number} valueCount how many of the first measures a table has in full; 0 for images
  * @property {number} valueChunk rows in a script of those
- * @property {{items: Integers, aspects: number[], cell: number} | null} sheet
+ * @property {{items: Integers, aspects: number[], cell: number} | null} [sheet]
  * @property {SomMap | null} map
  * @property {Measure[]} measures the features first
  * @property {number} measureChunk measures in a script

@@ -4,9 +4,10 @@ import { ARROWS, button, byId, el, fill, signButton, styled, TEXT_FIELDS } from 
 import { figure } from "../base/format.js";
 import { clamp } from "../base/numbers.js";
 import { load } from "../data/load.js";
-import { byline, pictureOf, recordOf } from "../data/records.js";
+import { byline, exactValues, recordOf } from "../data/records.js";
 import { study, unitOf } from "../data/study.js";
 import { card, featureLink, galleryLink } from "../parts/links.js";
+import { pictureElement } from "../parts/pictures.js";
 import { address, addressWith, go, indexIn, link, opening, refresh } from "../state/address.js";
 import { curationVersion } from "../state/curation.js";
 import { passing, withoutFilters } from "../state/filters.js";
@@ -19,14 +20,18 @@ import { selected, toggleSelected } from "../state/selection.js";
 /** @import { ItemRecord } from "../data/records.js" */
 /** @import { Integers, SomMap } from "../data/study.js" */
 /**
- * @typedef {object} Details of a chunk of items; each array has a row for each item
+ * @typedef {object} Neighbours of a chunk of items; each array has a row for each item
  * @property {number} size
  * @property {Integers} neighbours
  * @property {Float32Array} distances
  * @property {Integers} shared 1 + 2 × a feature's place, and 1 more if it is high in both; or 0
+ */
+/**
+ * @typedef {object} Unusual likewise
+ * @property {number} size
  * @property {Integers} unusual places in `study.measures`
- * @property {Float32Array} percentiles
- * @property {Float32Array} values
+ * @property {Integers} percentiles
+ * @property {Float32Array} [values] of images; a table has its own in full
  */
 
 const UNUSUAL_LISTED = 6;
@@ -98,9 +103,12 @@ class DetailPanel {
     if (same && this.curated === curationVersion) return;
     this.curated = curationVersion;
     const parts = detailParts.filter(({ available }) => !available || available());
-    const [record, details, rows] = await Promise.all([
+    const chunk = Math.floor(item / study.chunk);
+    const [record, alike, unusual, exact, rows] = await Promise.all([
       recordOf(item),
-      load(`details-${Math.floor(item / study.chunk)}`),
+      load(`neighbours-${chunk}`),
+      load(`unusual-${chunk}`),
+      exactValues(item),
       Promise.all(parts.map((part) => part.facts?.(item) ?? [])),
     ]);
     const [actions, sections, wide] = await Promise.all(
@@ -122,12 +130,12 @@ class DetailPanel {
       el("p", "label-actions", this.selectButton, onMap, catalogueLink(record.link), ...actions),
       ...sections,
       el("h3", {}, "What is unusual about it"),
-      el("ul", "unusual", ...unusualRows(item, details)),
+      el("ul", "unusual", ...unusualRows(item, unusual, exact)),
     );
     const picture =
       study.pictures &&
-      el("div", "preview", el("img", { src: pictureOf("previews", item), alt: record.name }));
-    const cards = neighbourCards(item, details);
+      el("div", "preview", pictureElement(item, { alt: record.name, foremost: true }));
+    const cards = neighbourCards(item, alike);
     const heading = `Most alike${study.exactNeighbours ? "" : ", among those nearby on the map"}`;
     const nearest =
       cards.length > 0 && el("div", "nearest", el("h3", {}, heading), el("div", "cards", ...cards));
@@ -152,7 +160,7 @@ class DetailPanel {
   }
 }
 
-/** @param {Integers | Float32Array} array @param {Details} details @param {number} item */
+/** @param {Integers | Float32Array} array @param {{size: number}} details @param {number} item */
 function rowOf(array, { size }, item) {
   const [width, row] = [array.length / size, item % study.chunk];
   return Array.from(array.subarray(row * width, (row + 1) * width));
@@ -200,11 +208,14 @@ function mapLink({ corners, extent, starts }, item) {
   return link(changes, "", "Show on the map");
 }
 
-/** @param {number} item @param {Details} details */
-function unusualRows(item, details) {
-  const [columns, percentiles, values] = [details.unusual, details.percentiles, details.values].map(
-    (array) => rowOf(array, details, item),
+/** @param {number} item @param {Unusual} details @param {string[]} exact a table's values */
+function unusualRows(item, details, exact) {
+  const [columns, percentiles] = [details.unusual, details.percentiles].map((array) =>
+    rowOf(array, details, item),
   );
+  const values = details.values
+    ? rowOf(details.values, details, item)
+    : columns.map((column) => Number(exact[column]));
   /** @type {Map<string, HTMLElement>} */
   const rows = new Map();
   // Features of one family tend to say the same thing, so each family gets a turn before any gets two.
@@ -216,10 +227,10 @@ function unusualRows(item, details) {
     .sort((a, b) => turns[a[0]] - turns[b[0]])
     .forEach(([rank, column]) => {
       const { label, unit, meaning, high, low } = study.measures[column];
-      const share = percentiles[rank] / 100;
-      const words = (share > 0.5 ? high : low) || `${share > 0.5 ? "high" : "low"} ${label}`;
-      if (!(Math.abs(share - 0.5) > 0.1) || rows.has(words)) return;
-      const percentile = clamp(Math.round(100 * share), 1, 99);
+      const above = percentiles[rank] > 50;
+      const words = (above ? high : low) || `${above ? "high" : "low"} ${label}`;
+      if (Math.abs(percentiles[rank] - 50) <= 10 || rows.has(words)) return;
+      const percentile = clamp(percentiles[rank], 1, 99);
       const track = el("span", "track", styled(el("i", "dot"), { left: `${percentile}%` }));
       const measured = el("small", {}, `${label}${unit && ` (${unit})`}: ${figure(values[rank])}`);
       const place = el("small", {}, `percentile ${percentile}`);
@@ -233,7 +244,7 @@ function unusualRows(item, details) {
 
 /**
  * The nearest items, each with its distance and what the two have most in common.
- * @param {number} item @param {Details} details
+ * @param {number} item @param {Neighbours} details
  */
 function neighbourCards(item, details) {
   const [items, distances, shared] = [details.neighbours, details.distances, details.shared].map(

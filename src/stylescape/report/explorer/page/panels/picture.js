@@ -3,10 +3,11 @@
 import { button, byId, el, showFailure, styled, themeColour } from "../base/dom.js";
 import { opaqueContext } from "../canvas/shapes.js";
 import { stages } from "../canvas/stage.js";
-import { canCopy, inlineCopyOf } from "../data/copies.js";
 import { loadImage } from "../data/load.js";
+import { fewAtATime } from "../data/pictures.js";
 import { study } from "../data/study.js";
 import { download } from "../parts/files.js";
+import { finish } from "../parts/pictures.js";
 import { addPanel } from "../state/registry.js";
 import "./picture.css";
 
@@ -34,11 +35,6 @@ async function standaloneCopy(view, ratio) {
     if (original instanceof HTMLOptionElement) twin.toggleAttribute("selected", original.selected);
   }
   for (const [original, twin] of pairs) {
-    const item = original.closest("[data-item]")?.getAttribute("data-item");
-    if (twin instanceof HTMLImageElement && item) {
-      const side = ratio * Math.max(original.offsetWidth, original.offsetHeight);
-      Object.assign(twin, { loading: "eager", src: await inlineCopyOf(Number(item), side) });
-    }
     if (!(original instanceof HTMLCanvasElement)) continue;
     const canvas = (await stages.get(original)?.copy(ratio)) ?? original;
     const image = el("img", { src: canvas.toDataURL("image/jpeg", 0.97) });
@@ -50,9 +46,8 @@ async function standaloneCopy(view, ratio) {
 
 /** @param {HTMLElement} view @returns {Promise<Blob | null>} */
 async function pictureOf(view) {
-  const pictures = [...view.querySelectorAll("img")];
-  await Promise.allSettled(
-    pictures.map((img) => Object.assign(img, { loading: "eager" }).decode()),
+  await fewAtATime([...view.querySelectorAll("img")], (image) =>
+    finish(image).then(() => image.decode().catch(() => {})),
   );
   const { offsetWidth: width, offsetHeight: height } = view;
   const ratio = Math.min(WIDTH / width, Math.sqrt(MOST_PIXELS / (width * height)));
@@ -82,7 +77,6 @@ function layOut(printing) {
 }
 
 async function savePicture() {
-  if (!canCopy()) return print();
   if (document.body.classList.contains("printing")) return;
   const view = byId("view");
   const scrolled = [...view.querySelectorAll("*")].filter(({ scrollTop }) => scrollTop);

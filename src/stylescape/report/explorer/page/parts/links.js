@@ -2,11 +2,12 @@
 
 import { el, showFailure, styled } from "../base/dom.js";
 import { capital } from "../base/format.js";
-import { byline, pictureOf, recordOf } from "../data/records.js";
+import { byline, recordOf } from "../data/records.js";
 import { study } from "../data/study.js";
 import { link, opening } from "../state/address.js";
 import { CATALOGUE, foundBy } from "../state/search.js";
 import { selected } from "../state/selection.js";
+import { pictureElement } from "./pictures.js";
 
 /** @import { Child } from "../base/dom.js" */
 /** @import { Partition } from "../state/partitions.js" */
@@ -36,8 +37,7 @@ export function galleryLink({ kind, names, colours }, index, extra) {
  */
 export function card(item) {
   const [name, line] = [el("strong"), el("span")];
-  const picture =
-    study.pictures && el("img", { loading: "lazy", alt: "", src: pictureOf("previews", item) });
+  const picture = study.pictures && pictureElement(item);
   const kind = `card${picture ? "" : " plain"}${selected.has(item) ? " selected" : ""}`;
   const anchor = link({ image: item }, kind, picture && el("div", "mount", picture), name, line);
   const found = foundBy.get(item);
