@@ -9,7 +9,7 @@ from quick import without_figures
 import stylescape
 from stylescape.core.errors import InputError
 from stylescape.curation.works import row_ids
-from stylescape.report.figures.names import add_names
+from stylescape.report.figures.footnotes import with_names
 
 
 @pytest.fixture(autouse=True)
@@ -102,7 +102,7 @@ def test_a_file_saved_into_the_page_is_not_published_with_it(table, tmp_path):
 
 
 def test_names_under_a_figure_stay_text():
-    figure = Figure(layout="constrained")
-    add_names(figure, {0: "From $x^ to $", 2: "Late works"})
+    figure = Figure()
+    with_names(figure, {0: "From $x^ to $", 2: "Late works"})
     figure.draw_without_rendering()
-    assert figure.get_supxlabel() == "0: From $x^ to $    2: Late works"
+    assert [text.get_text() for text in figure.texts] == ["0: From $x^ to $    2: Late works"]

@@ -4,14 +4,15 @@ Standardising suits columns in different units. Where they share one, as pixels,
 principal components do, their spreads are information, and it would make noise as loud as signal.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import correlation
+from itertools import compress
 
 import numpy as np
 
 from stylescape.clustering import limits
-from stylescape.core.arrays import BoolArray, FloatArray
+from stylescape.core.arrays import BoolArray, FloatArray, IntArray
 from stylescape.core.encoding import Encoding, logarithm
 from stylescape.core.settings import TableScaling
 from stylescape.core.words import listed
@@ -45,9 +46,9 @@ def choose_scaling(
 ) -> tuple[Encoding, str]:
     """Give the encoding of (rows, features) values, and a sentence that says what it does."""
     names, numeric = np.array(sources, str), np.array(categories, str) == ""
-    columns = [np.sort(column[~np.isnan(column)]) for column in values.T[numeric]]
+    columns = [_known(np.sort(column)) for column in compress(values.T, numeric)]
     offset, shared = np.full(len(columns), np.nan), np.zeros(len(columns), bool)
-    components = how == "auto" and _principal_components(values[:, numeric])
+    components = how == "auto" and _principal_components(values, np.flatnonzero(numeric))
     if how == "auto":
         shared = np.ones_like(shared) if components else _one_unit(list(map(_ordinary, columns)))
     if how in ("auto", "log"):
@@ -69,7 +70,8 @@ def choose_scaling(
         return filled
 
     # Two categories lie √2 apart, as two standardised values do on average.
-    alone = np.array([np.sum(names == name) == 1 for name in names])
+    features = Counter(sources)
+    alone = np.array([features[source] == 1 for source in sources])
     encoding = Encoding(
         names,
         np.array(categories, str),
@@ -81,6 +83,10 @@ def choose_scaling(
         full(leeway, np.inf),
     )
     return encoding, _account(how, names[numeric], shared, offset, spread, components)
+
+
+def _known(ordered: FloatArray) -> FloatArray:
+    return ordered[: np.searchsorted(ordered, np.nan)]
 
 
 def _quantiles(ordered: FloatArray, *shares: float) -> FloatArray:
@@ -115,19 +121,19 @@ def _one_unit(columns: list[FloatArray]) -> BoolArray:
     return alike | ((low == start) & (high <= end))
 
 
-def _principal_components(values: FloatArray) -> bool:
+def _principal_components(values: FloatArray, columns: IntArray) -> bool:
     """Say whether columns are centred and uncorrelated: exactly, or nearly and in falling order."""
-    if not 2 <= values.shape[1] < len(values):
+    if not 2 <= len(columns) < len(values):
         return False
     with np.errstate(all="ignore"):  # an empty cell, or no spread, fails every comparison
-        first = values[:, :200]
+        if not all(abs(values[:, n].mean()) < 0.25 * values[:, n].std() for n in columns[:200]):
+            return False
+        first = values[:, columns[:200]]
         deviations = first.std(axis=0)
         shift = np.abs(first.mean(axis=0) / deviations).max()
-        if not shift < 0.25:
-            return False
         ties = np.abs(np.atleast_2d(np.corrcoef(first.T))[np.triu_indices(first.shape[1], 1)])
     ranks = np.argsort(np.argsort(-deviations))
-    falling = len(ranks) >= 5 and correlation(ranks.tolist(), range(len(ranks))) > 0.9
+    falling = len(ranks) >= 5 and np.corrcoef(ranks, range(len(ranks)))[0, 1] > 0.9
     return bool(max(shift, ties.max()) < 1e-3 or (falling and np.median(ties) < 0.1))
 
 

@@ -9,8 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from stylescape.core.arrays import FloatArray
+from stylescape.tables.text import TEXT
 
 LENGTH, STEM = 10, 7
 _LETTERS = np.frombuffer(b"0123456789abcdefghjkmnpqrstvwxyz", np.uint8)
@@ -34,7 +36,7 @@ def image_ids(digests: Sequence[bytes], paths: pd.Series) -> pd.Series:
 def row_ids(names: pd.Series, values: FloatArray) -> pd.Series:
     """Name a table's rows by their names or, where they are only numbered, by their values."""
     by_name = _hashed(names)
-    by_values = pd.util.hash_pandas_object(pd.DataFrame(values), index=False).to_numpy()
+    by_values = pd.util.hash_pandas_object(pd.DataFrame(values, copy=False), index=False).to_numpy()
     numbered = _is_number(names)
     stems, copies = np.where(numbered, [by_values, by_name], [by_name, by_values])
     return _ids(stems, copies, names.index)
@@ -53,8 +55,8 @@ def _ids(stems: np.ndarray, copies: np.ndarray, index: pd.Index) -> pd.Series:
     # Of equal numbers, each takes the next that is free.
     order, steps = np.argsort(numbers, stable=True), np.arange(len(numbers))
     numbers[order] = np.maximum.accumulate(numbers[order] - steps) + steps
-    letters = _LETTERS[numbers[:, None] >> 5 * np.arange(LENGTH)[::-1] & 31]
-    return pd.Series(letters.view(f"S{LENGTH}").ravel().astype(str), index)
+    letters = np.stack([_LETTERS[numbers >> 5 * n & 31] for n in reversed(range(LENGTH))], axis=1)
+    return pd.Series(pa.array(letters.view(f"S{LENGTH}").ravel()).cast(pa.string()), index, TEXT)
 
 
 class Works:

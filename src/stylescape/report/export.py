@@ -14,25 +14,41 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from stylescape.core.matrices import row_slices
+from stylescape.core.streams import streamed
+
 FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 NUMBER = r"^\s*[+-]?[\d.,]*([eE][+-]?\d+)?\s*%?\s*$"  # a lone dash too
+_BLOCK_CELLS = 500_000
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
     """Write a table so that a spreadsheet shows its text as text, accents included."""
-    names = _inert(pa.array([str(name) for name in table.columns], pa.string()))
-    columns = [_cells(column) for _, column in table.items()]
-    texts = [cells for cells in (names, *columns) if _is_text(cells)]
+    long = table.size > _BLOCK_CELLS
+    names = _inert(pa.array([str(name) for name in table.columns], pa.large_string()))
+    columns = list(streamed(_cells, (column for _, column in table.items()), worth=long))
+    whole = pa.table(columns, names.to_pylist())
+
+    def lines(rows: slice) -> pa.Buffer:
+        sink = pa.BufferOutputStream()
+        csv.write_csv(whole[rows], sink, csv.WriteOptions(include_header=not rows.start))
+        return sink.getvalue()
+
     with path.open("wb") as file:
         # Excel reads UTF-8 only behind this mark. Plain ASCII is spared it.
-        if any(pc.all(pc.string_is_ascii(cells)).as_py() is False for cells in texts):
+        texts = (cells for cells in (names, *columns) if pa.types.is_large_string(cells.type))
+        if any(_bytes(cells)[0].max(initial=0) > 127 for cells in texts):
             file.write(codecs.BOM_UTF8)
-        csv.write_csv(pa.table(columns, names.to_pylist()), file)
+        blocks = row_slices(max(len(table), 1), min(len(columns), 500), _BLOCK_CELLS)
+        file.writelines(streamed(lines, blocks, worth=long))
 
 
 def _cells(column: pd.Series) -> pa.Array:
     cells = pa.array(text_unless_numeric(column), from_pandas=True)
-    return _inert(cells) if _is_text(cells) else cells
+    if cells.type not in (pa.string(), pa.large_string()):
+        return cells
+    cells = cells.cast(pa.large_string())
+    return _inert(cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells)
 
 
 def text_unless_numeric(column: pd.Series) -> pd.Series:
@@ -45,15 +61,30 @@ def text_unless_numeric(column: pd.Series) -> pd.Series:
     return column.astype("string")
 
 
-def _is_text(cells: pa.Array) -> bool:
-    return bool(pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type))
+def _bytes(cells: pa.LargeStringArray) -> tuple[np.ndarray, np.ndarray]:
+    """Give the cells' bytes, and where each cell begins among them."""
+    _, offsets, data = cells.buffers()
+    bounds = np.frombuffer(offsets, np.int64, len(cells) + 1, 8 * cells.offset)
+    return np.frombuffer(data, np.uint8)[bounds[0] : bounds[-1]], bounds[:-1] - bounds[0]
 
 
-def _inert(cells: pa.Array) -> pa.Array:
+def _inert(cells: pa.LargeStringArray) -> pa.LargeStringArray:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
-    formula, number = (pc.match_substring_regex(cells, pattern) for pattern in (FORMULA, NUMBER))
-    quoted = pc.utf8_replace_slice(cells, 0, 0, "'")
-    return pc.if_else(pc.and_not(formula, number), quoted, cells)
+    codes, starts = _bytes(cells)
+    codes = np.append(codes, np.uint8(0))  # where an empty last cell begins
+    # The patterns are slow, so they are spared what begins with a letter, digit or plain number.
+    first = codes[starts]
+    doubtful = (first < ord("0")) | (first == ord("=")) | (first == ord("@"))
+    if (signed := first == ord("-")).any():
+        others = (codes - ord("0") > 9) & (codes != ord("."))
+        others[starts[signed]] = False
+        doubtful &= np.logical_or.reduceat(others, starts)
+    some = cells.filter(doubtful)
+    formula, number = (pc.match_substring_regex(some, pattern) for pattern in (FORMULA, NUMBER))
+    doubtful[doubtful] = np.asarray(pc.and_not(formula, number).fill_null(False))
+    if not doubtful.any():
+        return cells
+    return pc.if_else(doubtful, pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
 
 
 @contextmanager

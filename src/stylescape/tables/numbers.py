@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -95,7 +96,7 @@ def feature_table(
     for cells, ways, why in streamed(
         read, (table[n] for n in candidates), worth=len(table) > _LONG
     ):
-        name = str(cells.name)
+        name: Any = cells.name
         if why:
             left_out.setdefault(why, []).append(name)
             continue

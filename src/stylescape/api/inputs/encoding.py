@@ -48,10 +48,11 @@ def wild_cells(
 ) -> tuple[BoolArray, list[str]]:
     """Mark the wild cells, and name the first few."""
     wild = encoding.wild(encoding.scaled(values))
-    places = np.argwhere(wild)
+    rows = np.flatnonzero(wild.any(axis=1))
+    places = np.argwhere(wild[rows])
     notes = [
-        f"{cell_place(table[encoding.sources[feature]], row)} lies far outside its column and may "
-        "be a slip. It does not sway the clusters, and its row is flagged as an outlier."
+        f"{cell_place(table[encoding.sources[feature]], rows[row])} lies far outside its column "
+        "and may be a slip. It does not sway the clusters, and its row is flagged as an outlier."
         for row, feature in places[:MOST_NAMED]
     ]
     if len(places) > MOST_NAMED:
@@ -61,7 +62,7 @@ def wild_cells(
 
 def with_values(values: FloatArray, index: pd.Index) -> tuple[BoolArray, list[str]]:
     """Mark the rows that have any value, and name the others."""
-    filled = np.isnan(values).sum(axis=1) < values.shape[1]
+    filled = ~np.isnan(values).all(axis=1)
     if filled.all():
         return filled, []
     rows = f"{counted((~filled).sum(), 'row')} ({listed(index[~filled] + 1, MOST_NAMED)})"

@@ -15,15 +15,14 @@ from stylescape.core.words import counted, listed
 from stylescape.curation.clusters import Place, curate, match
 from stylescape.curation.file import Curation
 from stylescape.curation.works import Works
+from stylescape.report.figures.drawing import Drawing
 from stylescape.report.section import Section
 from stylescape.tables.text import TEXT
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
     from stylescape.api.steps.mapping import Mapped
 
-NUMBERED_FIGURES = {"umatrix", "hits"}
+NUMBERED_FIGURES = ("umatrix", "hits")
 
 
 class Curator:
@@ -82,16 +81,11 @@ class Curator:
             if self._found and level == self._found.chosen
             if (name := self._curation.clusters[entry].name)
         }
-
-        def figures() -> dict[str, "Figure"]:
-            from stylescape.report.figures.names import add_names
-
-            drawn = section.figures()
-            for name in drawn.keys() & NUMBERED_FIGURES:
-                add_names(drawn[name], names)
-            return drawn
-
-        return replace(section, figures=figures) if names else section
+        keyed = {
+            name: Drawing("footnotes:with_names", section.figures[name], names)
+            for name in NUMBERED_FIGURES
+        }
+        return replace(section, figures=section.figures | keyed)
 
     def columns(self, curated: ClusteredMap | None) -> pd.DataFrame:
         """Give the items' columns that the curation adds to their table."""

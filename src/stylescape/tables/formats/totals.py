@@ -60,9 +60,11 @@ def _footer_start(table: pd.DataFrame) -> int:
         named = named or (_PERCENTILE.fullmatch(label) if statistics else None)
         if not rest and _FOOTNOTE.match(label):
             sure = start - 1
-        elif (rest and not named) or not all(map(_is_figure, rest)):
-            break
-        elif "total" not in word and _recurs(table, label):
+        elif (
+            (rest and not named)
+            or not all(map(_is_figure, rest))
+            or ("total" not in word and _recurs(table, label))
+        ):
             break
         elif _STATISTIC.fullmatch(word):
             sure, statistics = start - 1, statistics + 1
