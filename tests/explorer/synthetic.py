@@ -73,6 +73,11 @@ def with_axes(content, prototypes):
     return replace(content, evolution=evolution)
 
 
+def pictures_from(*readers):
+    """Pictures from a function of one item for the thumbnail, and one for the preview."""
+    return Pictures(*(lambda items, read=read: list(map(read, items.tolist())) for read in readers))
+
+
 def flat_pictures():
     """Pictures of one colour each, whose red is four times the item's number."""
 
@@ -81,7 +86,7 @@ def flat_pictures():
         Image.new("RGB", (64, 64), (4 * item, 250 - 4 * item, 40)).save(file, "JPEG", quality=95)
         return file.getvalue()
 
-    return Pictures(flat, flat)
+    return pictures_from(flat, flat)
 
 
 def _map(shape, hexagonal, units, errors):
@@ -154,4 +159,4 @@ def _pictures(kinds=24):
             file = io.BytesIO()
             blots.resize((width * scale, height * scale)).save(file, "JPEG")
             files.append(file.getvalue())
-    return Pictures(lambda item: thumbnails[item % kinds], lambda item: previews[item % kinds])
+    return pictures_from(lambda item: thumbnails[item % kinds], lambda item: previews[item % kinds])

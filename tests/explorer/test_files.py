@@ -94,7 +94,7 @@ def test_the_mosaic_has_typical_pictures_and_borders(content, tmp_path):
     x, y = (terrain.corners(content.clustered)[content.clustered.units[item]] * 400 + 200).astype(
         int
     )
-    source = np.asarray(mosaic.fitted(content.pictures.preview(item), 400))
+    source = mosaic.fitted(*content.pictures.previews(item[None]), 400)
     assert abs(picture[y, x] - source[len(source) // 2, source.shape[1] // 2]).max() < 3
 
 

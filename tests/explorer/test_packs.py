@@ -12,11 +12,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 import pytest
 from explorer.browsing import downloaded, open_image
-from explorer.synthetic import flat_pictures, make_content
+from explorer.synthetic import flat_pictures, make_content, pictures_from
 from PIL import Image
 from playwright.sync_api import expect
 
-from stylescape.report.content import Pictures
 from stylescape.report.explorer import pictures
 from stylescape.report.explorer.scripts import write_script
 from stylescape.report.explorer.site import write_explorer
@@ -29,7 +28,7 @@ def flat(side, colour):
 
 
 SMALL, LARGE = flat(128, (250, 0, 250)), flat(800, (0, 250, 250))
-TWO_SIZES = Pictures(lambda _: SMALL, lambda _: LARGE)
+TWO_SIZES = pictures_from(lambda _: SMALL, lambda _: LARGE)
 
 
 def payload(script):
@@ -76,24 +75,24 @@ def test_a_script_holds_text_numbers_arrays_and_pictures(tmp_path):
 @pytest.mark.parametrize("mapped", [True, False])
 def test_few_packs_hold_every_picture_once_and_unchanged(few_packs, tmp_path, mapped):
     content = make_content(300)
-    own = Pictures(lambda item: SMALL + b"%d" % item, lambda item: b"preview %d" % item)
+    own = pictures_from(lambda item: SMALL + b"%d" % item, lambda item: b"preview %d" % item)
     clustered = content.clustered if mapped else None
     write_explorer(tmp_path, replace(content, pictures=own, clustered=clustered))
     index = payload(tmp_path / "data/packs.js")
-    for kind, read, most in (("thumbnails", own.thumbnail, 22), ("previews", own.preview, 25)):
+    for kind, read, most in (("thumbnails", own.thumbnails, 22), ("previews", own.previews, 25)):
         numbers = np.frombuffer(base64.b64decode(index[kind]["bytes"]), index[kind]["$array"])
         scripts, found = list(tmp_path.glob(f"{kind}/*/*")), []
         assert len(scripts) <= most
         for script in scripts:
             items, *addresses = payload(script)
-            assert list(map(decoded, addresses)) == list(map(read, items))
+            assert list(map(decoded, addresses)) == read(np.array(items))
             assert set(numbers[items]) == {int(script.stem)}
             found += items
         assert sorted(found) == list(range(300))
 
 
 def test_large_pictures_end_a_pack_early(few_packs, content, tmp_path, monkeypatch):
-    monkeypatch.setattr(pictures, "FULL_PACK", len(LARGE) + 1)
+    monkeypatch.setattr(pictures, "FULL_PACK", 2 * len(LARGE))
     write_explorer(tmp_path, replace(content, pictures=TWO_SIZES))
     assert max(len(payload(script)[0]) for script in tmp_path.glob("previews/*/*")) == 2
 
@@ -114,13 +113,14 @@ def test_a_screen_asks_for_little_more_than_it_shows(few_packs, visit, tmp_path)
 
 def test_each_work_gets_its_own_picture_out_of_a_pack(few_packs, visit, content):
     own = flat_pictures()
+    previews = own.previews(np.arange(60))
     page = visit("view=groups", content=replace(content, pictures=own))
     open_image(page, 41)
     expect(page.locator(".preview img[src]")).to_have_js_property("naturalWidth", 64)
-    assert decoded(page.locator(".preview img").get_attribute("src")) == own.preview(41)
+    assert decoded(page.locator(".preview img").get_attribute("src")) == previews[41]
     shown = "(all) => all.map((image) => [+image.closest('a').dataset.item, image.src])"
     pairs = page.locator(".card img[src]").evaluate_all(shown)
-    assert pairs and all(decoded(address) == own.preview(item) for item, address in pairs)
+    assert pairs and all(decoded(address) == previews[item] for item, address in pairs)
 
 
 @pytest.mark.parametrize(

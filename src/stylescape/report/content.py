@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from stylescape.clustering.results import ClusteredMap
-from stylescape.core.arrays import BoolArray, FloatArray
+from stylescape.core.arrays import BoolArray, FloatArray, IntArray
 from stylescape.core.column import Column
 from stylescape.curation.works import row_ids
 from stylescape.history.evolution import Evolution
@@ -38,10 +39,14 @@ LOCAL_PATH = r"(?i)\s*(file:|[a-z]:[/\\]|[/\\~])"  # such a name tells of the us
 
 @dataclass(frozen=True)
 class Pictures:
-    """Each item's pictures, by item number, as JPEG files with no metadata."""
+    """Some items' pictures, as JPEG files with no metadata. Any thread may read them."""
 
-    thumbnail: Callable[[int], bytes]  # at most 128 pixels a side
-    preview: Callable[[int], bytes]  # the large view
+    thumbnails: Callable[[IntArray], list[bytes]]  # at most 128 pixels a side
+    previews: Callable[[IntArray], list[bytes]]  # the large view
+
+    def preview(self, item: Any) -> bytes:
+        """Give one preview."""
+        return self.previews(np.array([item]))[0]
 
 
 @dataclass(frozen=True)

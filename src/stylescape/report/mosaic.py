@@ -1,31 +1,31 @@
 """The map as one large picture, for print."""
 
 import io
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from PIL import Image, ImageColor
+import pyvips
+from PIL import Image
 
 from stylescape.clustering.results import ClusteredMap
-from stylescape.core.arrays import ByteArray, FloatArray, IntArray
-from stylescape.images.previews import THUMBNAIL_SIDE
+from stylescape.core.arrays import ByteArray, IntArray
+from stylescape.images.previews import THUMBNAIL_SIDE, reduced
 from stylescape.report.content import Pictures
 from stylescape.report.explorer import terrain
-from stylescape.report.explorer.palette import cluster_colours
-from stylescape.report.figures.lettering import literal_text, short
-from stylescape.report.figures.look import GREY, new_figure
+from stylescape.report.explorer.palette import channels, cluster_colours
+from stylescape.report.figures import drawers
+from stylescape.report.figures.drawing import Drawing
 
 USUAL_SIDE = 3600  # 30 cm at 300 dots an inch
 LONGEST_SIDE = 7200
 LARGEST_CELL = 400
 PICTURE_SHARE = 0.88
 TINT = 0.32
-INK = (36, 40, 44)
-KEY_WIDTH, KEY_LINE = 12, 0.24  # inches
-KEY_COLUMNS, MOST_KEYED = 2, 60
+INK = (44, 40, 36)
+DOTS = 300 / 25.4  # a millimetre
+PNG_FILTER_UP = 32
 
 
 def write_mosaic(path: Path, clustered: ClusteredMap, pictures: Pictures) -> None:
@@ -38,62 +38,47 @@ def write_mosaic(path: Path, clustered: ClusteredMap, pictures: Pictures) -> Non
     wanted = np.clip(USUAL_SIDE / units, THUMBNAIL_SIDE, LARGEST_CELL)
     cell = max(2, int(min(wanted, LONGEST_SIDE / units)) // 2 * 2)  # even, for half-unit shifts
     canvas = np.full((round(height * cell), round(width * cell), 3), 255, np.uint8)
+    level = clustered.levels[clustered.chosen]
+    labels = level.unit_labels
+    tints = 255 + TINT * (channels(cluster_colours(clustered, labels)) - 255.0)
+    names = [f"{cluster.name} ({len(cluster.members):,})" for cluster in level.clusters]
+    key = drawers.begin(
+        Drawing("mosaic_key:key_figure", names, tints / 255, canvas.shape[1]).pixels
+    )
     corners = (terrain.corners(clustered) * cell).astype(int)
-    labels = clustered.levels[clustered.chosen].unit_labels
-    colours = np.array([ImageColor.getrgb(colour) for colour in cluster_colours(clustered, labels)])
-    tints = (255 + TINT * (colours - 255))[labels, ::-1]
-    for (x, y), tint in zip(corners.tolist(), tints.tolist(), strict=True):
+    for (x, y), tint in zip(corners.tolist(), tints[labels].tolist(), strict=True):
         cv2.rectangle(canvas, (x, y), (x + cell - 1, y + cell - 1), tint, cv2.FILLED)
 
-    side = max(1, int(cell * PICTURE_SHARE))
-    read = pictures.thumbnail if side <= THUMBNAIL_SIDE else pictures.preview
-    for item in terrain.covers(clustered).tolist():
-        picture = fitted(read(item), side)
-        x, y = corners[clustered.units[item]] + (cell - np.array(picture.size)) // 2
-        canvas[y : y + picture.height, x : x + picture.width] = np.asarray(picture)[..., ::-1]
+    side, covers = max(1, int(cell * PICTURE_SHARE)), terrain.covers(clustered)
+
+    def paste(corner: IntArray, file: bytes) -> None:
+        picture = fitted(file, side)
+        x, y = corner + (cell - np.array(picture.shape[1::-1])) // 2
+        canvas[y : y + picture.shape[0], x : x + picture.shape[1]] = picture
+
+    files = (pictures.thumbnails if side <= THUMBNAIL_SIDE else pictures.previews)(covers)
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(paste, corners[clustered.units[covers]], files))
 
     sides, lines = terrain.walls(clustered)
     borders = (lines[labels[sides[:, 0]] != labels[sides[:, 1]]] * cell).astype(np.int32)
     cv2.polylines(canvas, list(borders.reshape(-1, 2, 2)), False, INK, max(1, cell // 36))
     for cluster, unit in enumerate(terrain.name_places(clustered, labels)):
         _number(canvas, cluster, corners[unit], max(8, max(canvas.shape) // 140))
-    clusters = clustered.levels[clustered.chosen].clusters
-    names = [f"{cluster.name} ({len(cluster.members):,})" for cluster in clusters]
-    key = _key(names, 1 + TINT * (colours / 255 - 1), canvas.shape[1])
-    path.write_bytes(cv2.imencode(".png", np.vstack([canvas, key]))[1])
+    strip = key()
+    size = canvas.shape[1], max(1, round(len(strip) * canvas.shape[1] / strip.shape[1]))
+    strip = np.asarray(cv2.resize(strip, size, interpolation=cv2.INTER_AREA))[..., :3]
+    above, below = map(pyvips.Image.new_from_array, (canvas, strip))
+    whole = above.join(below, "vertical").copy(interpretation="srgb", xres=DOTS, yres=DOTS)
+    path.write_bytes(whole.pngsave_buffer(compression=1, filter=PNG_FILTER_UP, keep=0))
 
 
-def fitted(jpeg: bytes, side: int) -> Image.Image:
+def fitted(jpeg: bytes, side: int) -> ByteArray:
     """Decode a picture, reduced to fit a square."""
     picture = Image.open(io.BytesIO(jpeg))
-    picture.thumbnail((side, side), reducing_gap=1)
-    return picture.convert("RGB")
-
-
-def _key(names: list[str], tints: FloatArray, width: int) -> ByteArray:
-    """Draw each cluster's number, colour and name, as a strip of this width in BGR."""
-    shown = names[:MOST_KEYED]
-    rows = -(-len(shown) // KEY_COLUMNS)
-    height = KEY_LINE * (rows + 2)
-    figure = new_figure(KEY_WIDTH, height, by_hand=True)
-    figure.set_dpi(max(width / KEY_WIDTH, 30))
-    caption = (
-        "Each cell shows the most typical of the works that fall there, and neighbours look alike. "
-        "Lines part the clusters; in brackets, their works."
-    )
-    caption += f" All {len(names)} are in clusters.csv." * (len(names) > len(shown))
-    look: dict[str, Any] = literal_text() | {"va": "center"}
-    figure.text(0.01, 1 - 0.8 * KEY_LINE / height, caption, color=GREY, **look)
-    for number, name in enumerate(shown):
-        column, row = divmod(number, rows)
-        x, y = 0.015 + column / KEY_COLUMNS, 1 - (row + 1.9) * KEY_LINE / height
-        box = {"facecolor": tints[number], "edgecolor": GREY, "linewidth": 0.5, "pad": 2}
-        figure.text(x, y, f"{number:\N{FIGURE SPACE}>2}", bbox=box, **look)
-        figure.text(x + 0.024, y, short(name, 92), **look)
-    (drawn := FigureCanvasAgg(figure)).draw()
-    pixels = cv2.cvtColor(np.asarray(drawn.buffer_rgba()), cv2.COLOR_RGBA2BGR)
-    size = width, max(1, round(height * width / KEY_WIDTH))
-    return np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA))
+    width, height = (max(1, length * side // max(picture.size)) for length in picture.size)
+    picture.draft("RGB", (width, height))
+    return reduced(np.asarray(picture.convert("RGB")), side)
 
 
 def _number(canvas: ByteArray, cluster: int, corner: IntArray, radius: int) -> None:

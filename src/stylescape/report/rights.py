@@ -1,13 +1,13 @@
 """Credit lines and licences on the page, and what stands in the place of a withheld picture."""
 
 import io
-from dataclasses import replace
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 
 import pandas as pd
 from PIL import Image, ImageDraw
 
-from stylescape.core.arrays import BoolArray
+from stylescape.core.arrays import BoolArray, IntArray
 from stylescape.images.previews import THUMBNAIL_SIDE
 from stylescape.report.content import Pictures
 from stylescape.report.section import Section
@@ -18,11 +18,16 @@ PAPER, INK = "#e6e3dd", "#6b6862"
 
 def withholding(pictures: Pictures, withheld: BoolArray, side: int) -> Pictures:
     """Give pictures from which nothing can draw a withheld one."""
-    small, large = (min(side, most) for most in (THUMBNAIL_SIDE, BLANK_SIDE))
-    return replace(
-        pictures,
-        thumbnail=lambda item: _blank(small) if withheld[item] else pictures.thumbnail(item),
-        preview=lambda item: _blank(large) if withheld[item] else pictures.preview(item),
+
+    def screened(
+        read: Callable[[IntArray], list[bytes]], most: int, items: IntArray
+    ) -> list[bytes]:
+        files = zip(read(items), withheld[items].tolist(), strict=True)
+        return [_blank(min(side, most)) if hidden else file for file, hidden in files]
+
+    return Pictures(
+        partial(screened, pictures.thumbnails, THUMBNAIL_SIDE),
+        partial(screened, pictures.previews, BLANK_SIDE),
     )
 
 

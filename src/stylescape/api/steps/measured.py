@@ -105,8 +105,8 @@ def read_histograms(store: Store, images: IntArray, groups: pd.Series) -> pd.Dat
 def read_pictures(store: Store, images: IntArray, side: int) -> Pictures:
     """Give the images' pictures, each read when it is asked for."""
 
-    def picture(key: str, item: int) -> bytes:
-        return store.measure(key, images[item])
+    def pictures(key: str, items: IntArray) -> list[bytes]:
+        return store.measures(key, images[items])
 
     keys = derivatives.thumbnail_key(side), derivatives.preview_key(side)
-    return Pictures(*(partial(picture, key) for key in keys))
+    return Pictures(*(partial(pictures, key) for key in keys))

@@ -7,10 +7,11 @@ import numpy as np
 
 from stylescape.clustering.results import ClusteredMap
 from stylescape.core.arrays import ByteArray, FloatArray, IntArray
+from stylescape.report.figures.colours import COLOURS
 
 # Okabe and Ito's colours, then Paul Tol's muted ones: both sets are made for colour blindness.
 FIRST = (
-    *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"),
+    *COLOURS[:-1],  # all but black
     *("#6A5ACD", "#999933", "#882255", "#44AA99", "#8C6D46", "#AA4499"),
 )
 SIZE = 256  # beyond this many categories no eye could tell them apart, and colours repeat

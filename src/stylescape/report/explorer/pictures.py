@@ -21,7 +21,7 @@ from stylescape.report.explorer.scripts import write_script
 
 # The most packs of each part. Static hosts take 20,000 files, each of up to 25 MB.
 COVER_PACKS, THUMBNAIL_PACKS, PREVIEW_PACKS = 1000, 3000, 8000
-FULL_PACK = 8_000_000  # bytes, at which a pack ends early
+FULL_PACK = 16_000_000  # bytes of pictures, which a script makes a third more
 LEAST_THUMBNAILS = 12  # in a pack, covers aside
 FOLDER_SIZE = 1000
 SHEET_SIDE, LARGEST_CELL = 1600, 64
@@ -63,8 +63,8 @@ def write_pictures(
     packs = {
         kind: _write_packs(folder, kind, _filled(runs, read), count)
         for kind, runs, read in (
-            ("thumbnails", thumbnails, pictures.thumbnail),
-            ("previews", _cut(order, PREVIEW_PACKS), pictures.preview),
+            ("thumbnails", thumbnails, pictures.thumbnails),
+            ("previews", _cut(order, PREVIEW_PACKS), pictures.previews),
         )
     }
     write_script(folder, "packs", packs)
@@ -84,32 +84,30 @@ def _cut(items: IntArray, most: int, least: int = 1) -> list[IntArray]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-def _filled(runs: list[IntArray], read: Callable[[int], bytes]) -> Iterator[dict[int, bytes]]:
+def _filled(
+    runs: list[IntArray], read: Callable[[IntArray], list[bytes]]
+) -> Iterator[tuple[IntArray, list[bytes]]]:
     """Read each run's pictures, as one pack or, if they are too large, several."""
     for run in runs:
-        pack, size = {}, 0
-        for item in run.tolist():
-            if size >= FULL_PACK:
-                yield pack
-                pack, size = {}, 0
-            pack[item] = read(item)
-            size += len(pack[item])
-        yield pack
+        files = read(run)
+        size = max(1, FULL_PACK // max(map(len, files)))
+        for start in range(0, len(run), size):
+            yield run[start : start + size], files[start : start + size]
 
 
 def _write_packs(
-    folder: Path, kind: str, packs: Iterator[dict[int, bytes]], count: int
+    folder: Path, kind: str, packs: Iterator[tuple[IntArray, list[bytes]]], count: int
 ) -> IntArray:
     """Write packs into numbered folders; give each item's pack."""
     numbers = np.zeros(count, np.int32)
     with stage(f"Packing the page's {kind}", count) as packing:
-        for number, pack in enumerate(packs):
+        for number, (items, files) in enumerate(packs):
             inside = f"{kind}/{number // FOLDER_SIZE}"
             if number % FOLDER_SIZE == 0:
                 (folder / inside).mkdir(parents=True)
-            write_script(folder, str(number), [list(pack), *pack.values()], inside)
-            numbers[list(pack)] = number
-            packing.advance(len(pack))
+            write_script(folder, str(number), [items.tolist(), *files], inside)
+            numbers[items] = number
+            packing.advance(len(items))
     return numbers
 
 
@@ -124,8 +122,8 @@ def _write_sheet(folder: Path, pictures: Pictures, items: IntArray) -> tuple[lis
     cell = min(LARGEST_CELL, max(8, SHEET_SIDE // across))
     sheet = Image.new("RGB", (across * cell, math.ceil(len(items) / across) * cell), "grey")
     aspects = []
-    for place, item in enumerate(items.tolist()):
-        picture = Image.open(io.BytesIO(pictures.thumbnail(item)))
+    for place, file in enumerate(pictures.thumbnails(items)):
+        picture = Image.open(io.BytesIO(file))
         aspects.append(max(0.01, round(picture.width / picture.height, 2)))
         picture.thumbnail((cell, cell), reducing_gap=1)
         # Stretched to fill its cell, so that JPEG bleeds no background into its edges.
