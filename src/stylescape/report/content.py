@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from stylescape.clustering.results import ClusteredMap
@@ -43,10 +42,6 @@ class Pictures:
 
     thumbnails: Callable[[IntArray], list[bytes]]  # at most 128 pixels a side
     previews: Callable[[IntArray], list[bytes]]  # the large view
-
-    def preview(self, item: Any) -> bytes:
-        """Give one preview."""
-        return self.previews(np.array([item]))[0]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Writes the outputs that all commands have in common."""
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -63,11 +64,43 @@ def publish(
     notes: Iterable[str],
 ) -> dict[str, Any]:
     """Write the tables, summary, methods, figures and page into a folder; give the summary."""
-    drawings = {
-        name: drawers.begin(drawing.files)
-        for section in sections
-        for name, drawing in (section.figures if isinstance(section.figures, dict) else {}).items()
-    }
+    drawings = {name: one for section in sections for name, one in section.figures.items()}
+    drawn = {name: drawers.begin(drawing.files) for name, drawing in drawings.items()}
+    summary = _summary(settings, content, sections, counts, notes)
+    write_json(summary, folder / "summary.json")
+    methods = methods_paragraph(summary["settings"], content, sections)
+    (folder / "methods.txt").write_text(methods + "\n", encoding="utf-8")
+    (figures := folder / "figures").mkdir()
+    with ThreadPoolExecutor(1) as beside:
+        jobs = [beside.submit(_write_tables, folder, sections)]
+        if (clustered := content.clustered) and (pictures := content.pictures):
+            from stylescape.report.mosaic import write_mosaic
+
+            jobs.append(beside.submit(write_mosaic, figures / "mosaic.png", clustered, pictures))
+        scripts = {name: data for section in sections for name, data in section.page.items()}
+        write_explorer(folder / "explorer", content, scripts)
+    for job in jobs:
+        job.result()
+    for name, files in tracked(drawn.items(), "Drawing the figures"):
+        for suffix, contents in files().items():
+            (figures / f"{name}{suffix}").write_bytes(contents)
+    return summary
+
+
+@stage("Writing the tables")
+def _write_tables(folder: Path, sections: Sequence[Section]) -> None:
+    for section in sections:
+        for table, frame in section.tables.items():
+            write_csv(frame, folder / table.file)
+
+
+def _summary(
+    settings: Seed,
+    content: Content,
+    sections: Sequence[Section],
+    counts: dict[str, int],
+    notes: Iterable[str],
+) -> dict[str, Any]:
     items = content.items
     texts = ("group", "date", "title", "link", "credit", "licence")
     published = [name for name in texts if name in items and (items[name] != "").any()]
@@ -84,21 +117,4 @@ def publish(
             "notes": list(notes),
         }
     )
-    write_json(summary, folder / "summary.json")
-    methods = methods_paragraph(summary["settings"], content, sections)
-    (folder / "methods.txt").write_text(methods + "\n", encoding="utf-8")
-    (folder / "figures").mkdir()
-    with stage("Writing the tables"):
-        for section in sections:
-            for table, frame in section.tables.items():
-                write_csv(frame, folder / table.file)
-    if content.clustered and content.pictures:
-        from stylescape.report.mosaic import write_mosaic
-
-        write_mosaic(folder / "figures" / "mosaic.png", content.clustered, content.pictures)
-    scripts = {name: payload for section in sections for name, payload in section.page.items()}
-    write_explorer(folder / "explorer", content, scripts)
-    for name, files in tracked(drawings.items(), "Drawing the figures"):
-        for suffix, contents in files().items():
-            (folder / "figures" / f"{name}{suffix}").write_bytes(contents)
     return summary

@@ -71,6 +71,7 @@ def evolution_drawings(
         groups=whole.groups if overlaps else whole.groups[:0],
         pairs=whole.pairs.head(MOST_PANELS),
         model=None,
+        contests=None,
     )
     places = {column.name: place for place, column in enumerate(columns)}
     paired = list(dict.fromkeys([*evolution.pairs["a"], *evolution.pairs["b"]]))
@@ -122,6 +123,6 @@ def timeline_drawings(content: "Content", found: "Timeline", leading: list[int])
     influence = found.resemblance.influence[::step]
     drawings["dates"] = Drawing("timeline:dates_figure", periods, times, estimates, influence)
     if (pictures := content.pictures) and len(periods) > 1:
-        typical = [[pictures.preview(work) for work in works.tolist()] for works in found.typical]
+        typical = [pictures.previews(works) for works in found.typical]
         drawings["periods"] = Drawing("timeline:periods_figure", periods, typical)
     return drawings

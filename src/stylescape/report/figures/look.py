@@ -12,7 +12,6 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from stylescape.report.figures.colours import COLOURS, GREY  # noqa: F401
 from stylescape.report.figures.fonts import families_for
 
 
