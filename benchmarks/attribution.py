@@ -7,6 +7,7 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.harness import DATA, report
+from stylescape.core.column import Column
 from stylescape.groups.attribution import attribute_held_out, most_doubted, unattributed
 from stylescape.groups.crossfit import Works, fit_model
 from stylescape.groups.splits import GroupedSplitter, originals_of
@@ -18,7 +19,8 @@ def attributed(values, groups, seed=0):
     """Attribute every work as a study does; one with the group "" is in no fit."""
     labels, names = pd.factorize(np.where(groups == "", None, groups))
     model, fit = fit_model(Works.split(values, labels, originals_of(values), seed), list(names))
-    return attribute_held_out(model, fit, unattributed(groups, None)), model
+    columns = [Column("", "")] * values.shape[1]
+    return attribute_held_out(model, fit, unattributed(groups, None), columns)[0], model
 
 
 def trial(values, painters, known, seed):

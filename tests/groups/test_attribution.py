@@ -67,7 +67,8 @@ def test_evidence_names_planted_traits_and_the_nearest_works(collection):
     nearest = 40 + np.linalg.norm(values[40:] - work, axis=1).argsort()[:3]
     assert found["runner_up_nearest"] == "; ".join(map(str, nearest))
     apart = np.linalg.norm(values[:40, None] - values[:40], axis=2)
-    assert np.array_equal(evidence.nearest_works(np.zeros(80, int))[:40], apart.argsort()[:, 1:4])
+    listed = evidence.nearest_works(np.zeros((80, 1), int))
+    assert np.array_equal(listed[:40, 0], apart.argsort()[:, 1:4])
 
 
 @pytest.fixture

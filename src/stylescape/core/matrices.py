@@ -21,10 +21,13 @@ def members_by_label(labels: IntArray) -> list[IntArray]:
 
 def sums_by_label(values: FloatArray, labels: IntArray, count: int) -> FloatArray:
     """Add up the rows that have each of ``count`` labels."""
-    if count <= 32:
-        return (labels == np.arange(count)[:, None]).astype(np.float64) @ values
-    sums = np.zeros((count, values.shape[1]))
-    np.add.at(sums, labels, values)
+    sums, width = np.zeros((count, values.shape[1])), values.shape[1]
+    for part in row_slices(len(values), width, 1 << 19):
+        if count <= 64:
+            sums += (labels[part] == np.arange(count)[:, None]).astype(np.float64) @ values[part]
+        else:
+            cells = labels[part, None].astype(np.intp) * width + np.arange(width)
+            np.add.at(sums.ravel(), cells.ravel(), values[part].astype(np.float64).ravel())
     return sums
 
 

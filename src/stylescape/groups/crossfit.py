@@ -1,29 +1,37 @@
 """Fitting once for each fold of the works, so that every work has a fit that never saw it."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.blocks import in_parts
 from stylescape.core.matrices import row_slices
+from stylescape.core.threads import in_threads
 from stylescape.groups.discriminant import Discriminant, fit_discriminant, significant_columns
 from stylescape.groups.model import StyleModel, range_excess, softmax
-from stylescape.groups.ranks import RankScale
+from stylescape.groups.ranks import RankScale, precision_for
 from stylescape.groups.splits import GroupedSplitter, distinct_works
 from stylescape.groups.strangers import fit_strangers, strangeness
 
 FITTED_CELLS = 12_000_000  # larger tables are fitted on a sample
-BLOCK_CELLS = 2_000_000
+BLOCK_CELLS = 1_000_000
 LEAST_EXCESS = np.log(2)  # that of a work which lies a whole range beyond one feature's range
 
-Scale = Callable[[FloatArray], FloatArray]
+Scale = Callable[[FloatArray, DTypeLike], FloatArray]  # raw rows to scaled ones of that type
 
 
 def blocks(rows: IntArray, width: int) -> list[IntArray]:
     """Cut row numbers into runs whose rows, at this width, take little memory."""
     return [rows[part] for part in row_slices(len(rows), width, BLOCK_CELLS)]
+
+
+def worth_threads(cells: int) -> bool:
+    """Tell whether fits to so many cells are long enough, and small enough, to run side by side."""
+    return 50_000 < cells <= 5 * BLOCK_CELLS
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,7 @@ class Works:
         known, distinct = np.flatnonzero(labels >= 0), distinct_works(labels, originals)
         sampler = GroupedSplitter(labels[distinct], distinct, seed)
         sample = distinct[sampler.sample(FITTED_CELLS // max(values.shape[1], 100))]
-        count = 10 if len(sample) * values.shape[1] <= BLOCK_CELLS else 5
+        count = 10 if len(sample) * values.shape[1] <= 2 * BLOCK_CELLS else 5
         folds = np.full(len(labels), -1)
         folds[known] = GroupedSplitter(labels[known], originals[known], seed).split(count)
         return cls(values, labels, originals, folds, sample, int(labels.max()) + 1)
@@ -51,7 +59,7 @@ class Works:
     def zero_coordinates(self, axes: int) -> FloatArray:
         """Allocate a row for each work; very many are kept in single precision."""
         shape = len(self.values), axes
-        return np.zeros(shape, np.float64 if np.prod(shape) <= 5 * BLOCK_CELLS else np.float32)
+        return np.zeros(shape, np.float64 if np.prod(shape) <= 10 * BLOCK_CELLS else np.float32)
 
 
 class CrossFit:
@@ -62,9 +70,9 @@ class CrossFit:
     """
 
     def __init__(self, works: Works, scale: Scale, *, screened: bool = False) -> None:
-        self.works, self.scale = works, scale
+        self.works, self.scale, self.dtype = works, scale, precision_for(works.values)
         parts = blocks(works.sample, works.values.shape[1])
-        self.scaled = np.concatenate([scale(works.values[rows]) for rows in parts])
+        self.scaled = np.concatenate(in_threads(lambda rows: self._read(rows)[1], parts))
         self.labels, self.folds = works.labels[works.sample], works.folds[works.sample]
 
         def fitted(scaled: FloatArray, labels: IntArray, shrinkage: float | None) -> Discriminant:
@@ -73,20 +81,38 @@ class CrossFit:
             return fit_discriminant(scaled, labels, works.groups, shrinkage)
 
         self.whole = fitted(self.scaled, self.labels, None)
-        self.without = {
-            fold: fitted(self.scaled[train], self.labels[train], float(self.whole.shrinkage))
-            for fold in np.unique(self.folds)
-            if (train := self.folds != fold).any()
-        }
 
-    def held_out(self) -> Iterator[tuple[int, IntArray, FloatArray]]:
-        """Go through all works in blocks: the fold (-1 for the whole fit), rows, scaled rows."""
+        def without(fold: int) -> Discriminant:
+            train = self.folds != fold
+            return fitted(self.scaled[train], self.labels[train], float(self.whole.shrinkage))
+
+        folds = [fold for fold in np.unique(self.folds) if (self.folds != fold).any()]
+        fits = in_parts("Learning the groups", without, folds, worth_threads(self.scaled.size))
+        self.without = dict(zip(folds, fits, strict=True))
+
+    def _read(self, rows: IntArray) -> tuple[FloatArray, FloatArray]:
+        values = self.works.values[rows]
+        return values, self.scale(values, self.dtype)
+
+    def each_held_out(
+        self, stage: str, visit: Callable[[int, IntArray, FloatArray, FloatArray], None]
+    ) -> None:
+        """Visit all works in blocks, on any thread.
+
+        ``visit`` takes a fold (-1 for the whole fit), rows of it, their values, and those scaled.
+        """
         works = self.works
-        for rows in blocks(np.arange(len(works.labels)), max(works.values.shape[1], works.groups)):
-            scaled, folds = self.scale(works.values[rows]), works.folds[rows]
-            for fold in np.unique(folds):
-                held = folds == fold
-                yield fold if fold in self.without else -1, rows[held], scaled[held]
+
+        def in_block(rows: IntArray) -> None:
+            rows = rows[np.argsort(works.folds[rows], kind="stable")]
+            values, scaled = self._read(rows)
+            folds, starts = np.unique(works.folds[rows], return_index=True)
+            parts = (np.split(whole, starts[1:]) for whole in (rows, values, scaled))
+            for fold, *part in zip(folds, *parts, strict=True):
+                visit(fold if fold in self.without else -1, *part)
+
+        width = max(works.values.shape[1], works.groups, 50)
+        in_parts(stage, in_block, blocks(np.arange(len(works.labels)), width))
 
 
 def fit_model(works: Works, names: Sequence[str]) -> tuple[StyleModel, CrossFit]:
@@ -97,8 +123,8 @@ def fit_model(works: Works, names: Sequence[str]) -> tuple[StyleModel, CrossFit]
     log_priors = np.log(sizes / sizes.sum())
     # Large groups were thinned for fitting; calibration restores their weight.
     weights = (sizes / fit.whole.sizes)[fit.labels]
-    raw = works.values[np.ix_(works.sample, scale.columns)]
-    step = 1 + len(raw) * works.groups // BLOCK_CELLS
+    raw = works.values[works.sample].take(scale.columns, axis=1)
+    step = 1 + len(raw) * works.groups // (2 * BLOCK_CELLS)
     labels, rows = fit.labels[::step], np.arange(len(raw[::step]))
     scores, distances = np.zeros((2, len(rows), works.groups))
     excess = np.zeros(len(rows))

@@ -41,15 +41,24 @@ class Discriminant:
 
     def scores(self, scaled: FloatArray) -> FloatArray:
         """Give each work's log-likelihood in each group, up to a constant for the work."""
-        return ((scaled - self.centre) / self.spread @ self.weights.T + self.offsets) * self.trust
+        return (self._products(self.gaps(scaled)) + self.offsets) * self.trust
 
     def distances(self, scaled: FloatArray) -> FloatArray:
         """Give squared Mahalanobis distances, (works, groups); NaN for a group without works."""
-        gaps = (scaled - self.centre) / self.spread
-        along = gaps @ self.basis.T
+        gaps = self.gaps(scaled)
+        along = gaps @ self.basis.T.astype(gaps.dtype, copy=False)
         from_centre = (np.vecdot(gaps, gaps) - np.vecdot(along, along)) / self.shrinkage
         squares = np.where(self.sizes > 0, np.vecdot(self.weights, self.means), np.nan)
-        return from_centre[:, None] - 2 * gaps @ self.weights.T + squares
+        return from_centre[:, None] - 2 * self._products(gaps) + squares
+
+    def gaps(self, scaled: FloatArray) -> FloatArray:
+        """Measure from the centre, in deviations within groups, at the precision of ``scaled``."""
+        gaps = scaled - self.centre.astype(scaled.dtype)
+        gaps *= (1 / self.spread).astype(scaled.dtype)
+        return gaps
+
+    def _products(self, gaps: FloatArray) -> FloatArray:
+        return gaps @ self.weights.T.astype(gaps.dtype, copy=False)
 
     def axes(self) -> tuple[FloatArray, FloatArray]:
         """Solve S_between v = λ S_within v, in the span of the means.
@@ -82,16 +91,16 @@ def fit_discriminant(
     freedom = max(len(labels) - int(np.count_nonzero(sizes)), 1)
     means = group_means(scaled, labels, groups)
     centre = sizes @ means / len(labels)
-    residuals = (-means).take(labels, axis=0)
+    residuals = (-means).astype(scaled.dtype).take(labels, axis=0)
     residuals += scaled
     means = (means - centre) * (sizes > 0)[:, None]
-    within = np.einsum("ij,ij->j", residuals, residuals) / freedom
+    within = np.einsum("ij,ij->j", residuals, residuals).astype(np.float64) / freedom
     total = within + sizes @ means**2 / len(labels)
     varies = total > 1e-24 * centre**2 + 1e-300
     spread = np.where(varies, np.sqrt(np.maximum(within, LEAST_WITHIN * total)), np.inf)
     means /= spread
-    residuals /= spread
-    variances, directions = principal_directions(residuals)
+    residuals *= (1 / spread).astype(scaled.dtype)
+    variances, directions = (np.asarray(one, np.float64) for one in principal_directions(residuals))
     variances /= freedom
 
     tried = candidates(int(varies.sum()), freedom)
@@ -118,8 +127,10 @@ def significant_columns(scaled: FloatArray, labels: IntArray, groups: int) -> Bo
     from scipy.special import fdtrc  # a stored model needs only NumPy
 
     sizes, means = np.bincount(labels, minlength=groups), group_means(scaled, labels, groups)
-    between = sizes @ (means - scaled.mean(axis=0)) ** 2
-    within = np.maximum(len(labels) * scaled.var(axis=0) - between, 1e-12 * between + 1e-300)
+    between = sizes @ (means - sizes @ means / len(labels)) ** 2
+    residuals = means.astype(scaled.dtype).take(labels, axis=0)
+    residuals -= scaled
+    within = np.maximum(np.einsum("ij,ij->j", residuals, residuals), 1e-12 * between + 1e-300)
     above = max(int(np.count_nonzero(sizes)) - 1, 1)
     below = max(len(labels) - above - 1, 1)
     chances = fdtrc(above, below, between / above / (within / below))

@@ -1,12 +1,12 @@
 """A fitted classifier of styles, as plain arrays."""
 
 from dataclasses import dataclass, fields
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stylescape.core.arrays import Arrays, BoolArray, FloatArray
+from stylescape.core.arrays import Arrays, BoolArray, FloatArray, IntArray
 from stylescape.groups.discriminant import Discriminant
 from stylescape.groups.ranks import RankScale
 from stylescape.groups.strangers import chance_of_none, strangeness
@@ -20,9 +20,11 @@ def softmax(logits: FloatArray) -> FloatArray:
 
 def range_excess(values: FloatArray, known: FloatArray) -> FloatArray:
     """Measure how far each row lies outside the range of known rows, which ranks cannot show."""
-    low, high = np.fmin.reduce(known), np.fmax.reduce(known)
-    excess = np.fmax(np.maximum(low - values, values - high), 0)
-    return np.log1p(excess / np.where(high > low, high - low, np.inf)).sum(axis=1)
+    low, high = np.fmin.reduce(known).astype(np.float64), np.fmax.reduce(known).astype(np.float64)
+    rows, at = np.divmod(np.flatnonzero((values < low) | (values > high)), max(len(low), 1))
+    excess = np.maximum(low[at] - values[rows, at], values[rows, at] - high[at])
+    spans = np.where(high > low, high - low, np.inf)
+    return np.bincount(rows, np.log1p(excess / spans[at]), len(values))
 
 
 @dataclass(frozen=True)
@@ -33,19 +35,17 @@ class Verdicts:
     none: FloatArray  # the chance that it is not; NaN from a model that cannot tell
     unlike: BoolArray  # whether it is a thing of another kind
 
-    def columns(self, names: NDArray[np.str_]) -> dict[str, NDArray[Any]]:
-        """Give the two likeliest groups, and chances that allow for none."""
-        rows, rest = np.arange(len(self.among)), self.among.copy()
+    @cached_property
+    def likeliest(self) -> IntArray:
+        """The two likeliest groups, (2, works)."""
+        rest = self.among.copy()
         first = rest.argmax(axis=1)
-        rest[rows, first] = -1
-        second, some = rest.argmax(axis=1), 1 - np.nan_to_num(self.none)
-        return {
-            "predicted": names[first],
-            "confidence": self.among[rows, first] * some,
-            "runner_up": names[second],
-            "runner_up_confidence": self.among[rows, second] * some,
-            "none": self.none,
-        }
+        rest[np.arange(len(rest)), first] = -1
+        return np.array([first, rest.argmax(axis=1)])
+
+    def confidence(self, groups: IntArray) -> FloatArray:
+        """Give each work's chance of being by the group given for it, allowing for none."""
+        return self.among[np.arange(len(self.among)), groups] * (1 - np.nan_to_num(self.none))
 
 
 @dataclass(frozen=True)
@@ -75,12 +75,12 @@ class StyleModel:
         discriminant: Discriminant | None = None,
     ) -> Verdicts:
         """Judge rows of raw features; they may be scaled already, and judged by another fit."""
-        values, discriminant = np.asarray(values, np.float64), discriminant or self.discriminant
+        values, discriminant = np.asarray(values), discriminant or self.discriminant
         scaled = self.scale(values) if scaled is None else scaled
         scores, distances = discriminant.scores(scaled), discriminant.distances(scaled)
         best = scores.argmax(axis=1)
         far = distances[np.arange(len(best)), best] > self.limits[0]
-        outside = range_excess(values[:, self.scale.columns], self.scale.knots.T) > self.limits[1]
+        outside = range_excess(values.take(self.scale.columns, 1), self.scale.ends) > self.limits[1]
         unlike, none = far | outside, np.full(len(best), np.nan)
         if self.strangers is not None:
             none = np.where(unlike, 1, chance_of_none(self.strangers, strangeness(distances, best)))
@@ -96,14 +96,18 @@ class StyleModel:
         unlike : whether the work is far stranger than held-out members were
         """
         verdicts = self.judge(np.asarray(values))
-        found = verdicts.columns(self.groups)
-        return found["predicted"].tolist(), found["confidence"], verdicts.unlike
+        first = verdicts.likeliest[0]
+        return self.groups[first].tolist(), verdicts.confidence(first), verdicts.unlike
 
     def to_arrays(self) -> Arrays:
         """Give the model as named arrays, for storing."""
         own = {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
         own["sharpness"] = own.pop("inverse_temperature")  # its name in the store
-        return own | vars(self.scale) | vars(self.discriminant)
+        return (
+            own
+            | {"columns": self.scale.columns, "knots": self.scale.knots}
+            | vars(self.discriminant)
+        )
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "StyleModel":

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 
 from stylescape.core.arrays import FloatArray, IntArray
-from stylescape.core.scaling import centre_and_spread
+from stylescape.core.matrices import sums_by_label
 from stylescape.core.words import listed
 from stylescape.groups.crossfit import blocks
-from stylescape.groups.discriminant import group_means
 
 MOST_PAIRS = 100_000  # rows of the table: every pair of up to 447 features
 MOST_COLUMNS = 4_000  # of a wider table, only the best single features are paired
+MOST_WORKS = 100_000  # of more, a random sample is enough
 COLLINEAR = 1e-10
 
 
@@ -20,22 +20,24 @@ class Scatter:
     def __init__(self, values: FloatArray, labels: IntArray) -> None:
         self.values, self.labels = values, labels
         self.parts = blocks(np.flatnonzero(labels >= 0), values.shape[1])
-        self.centre = centre_and_spread(values, np.flatnonzero(labels >= 0))[0]
         sizes = np.bincount(labels[labels >= 0])[:, None]
-        self.means = np.zeros((len(sizes), values.shape[1]))
+        sums, gaps = np.zeros((2, len(sizes), values.shape[1]))
         for rows in self.parts:
-            shares = np.bincount(labels[rows], minlength=len(sizes))[:, None] / sizes
-            self.means += shares * group_means(self._centred(rows), labels[rows], len(sizes))
-        self.between_rows = np.sqrt(sizes) * self.means
-
-    def _centred(self, rows: IntArray) -> FloatArray:
-        block = self.values[rows] - self.centre
-        block[np.isnan(block)] = 0
-        return block
+            block = values[rows]
+            if (empty := np.isnan(block)).any():
+                block[empty] = 0
+                gaps += sums_by_label(empty, labels[rows], len(sizes))
+            sums += sums_by_label(block, labels[rows], len(sizes))
+        self.centre = sums.sum(axis=0) / np.maximum(sizes.sum() - gaps.sum(axis=0), 1)
+        self.means = (sums + gaps * self.centre) / sizes
+        self.between_rows = np.sqrt(sizes) * (self.means - self.centre)
 
     def within_rows(self, rows: IntArray) -> FloatArray:
         """Give these works' deviations from their groups' means."""
-        return self._centred(rows) - self.means[self.labels[rows]]
+        block = self.values[rows].astype(np.float64, copy=False)
+        np.copyto(block, self.centre, where=np.isnan(block))
+        block -= self.means.take(self.labels[rows], axis=0)
+        return block
 
 
 def pair_alphas(
@@ -52,7 +54,9 @@ def pair_alphas(
     """
     scatter = Scatter(values, labels)
     between = np.sum(scatter.between_rows**2, axis=0)
-    within = sum(np.sum(scatter.within_rows(rows) ** 2, axis=0) for rows in scatter.parts)
+    within = sum(
+        np.einsum("ij,ij->j", block, block) for block in map(scatter.within_rows, scatter.parts)
+    )
     rounding = 1e-24 * (len(values) * scatter.centre**2 + between)
     perfect = (within <= rounding) & (between > rounding)
     units = np.where(within > rounding, np.sqrt(within), np.inf)
@@ -63,7 +67,8 @@ def pair_alphas(
     # In these units S_within is [[1, r], [r, 1]].
     correlations = np.zeros((len(kept), len(kept)))
     for rows in scatter.parts:
-        block = scatter.within_rows(rows)[:, kept] / units[kept]
+        block = scatter.within_rows(rows).take(kept, axis=1)
+        block /= units[kept]
         correlations += block.T @ block
     means, singles = scatter.between_rows[:, kept] / units[kept], singles[kept]
     alphas, places = np.empty(0), np.empty(0, np.intp)
@@ -93,8 +98,13 @@ def pairs_table(
     sizes = np.bincount(labels[labels >= 0])
     if len(sizes) < 2 or sizes.max() < 2:
         return pd.DataFrame({"a": columns[:0], "b": columns[:0], "alpha": np.empty(0)}), []
-    a, b, alpha, perfect = pair_alphas(values, labels)
     notes = []
+    if len(rows := np.flatnonzero(labels >= 0)) > MOST_WORKS:
+        rows, sampled = np.random.default_rng(0).permutation(rows)[:MOST_WORKS], labels
+        labels = np.full(len(labels), -1)
+        labels[rows] = np.unique(sampled[rows], return_inverse=True)[1]
+        notes.append(f"Pairs of features were ranked on a random {MOST_WORKS:,} works.")
+    a, b, alpha, perfect = pair_alphas(values, labels)
     if len(perfect):
         notes.append(
             f"Never varying within a group, and so left out of the pairs: "

@@ -4,6 +4,7 @@ import numpy as np
 
 from stylescape.core.arrays import BoolArray, FloatArray, IntArray
 from stylescape.core.matrices import first_linked
+from stylescape.core.scaling import SAMPLE
 from stylescape.groups.ranks import first_equal
 
 
@@ -19,7 +20,7 @@ def originals_of(values: FloatArray, copies: IntArray | None = None) -> IntArray
 def _is_coarse(values: FloatArray) -> bool:
     """Tell whether the columns take so few values that different works must share a row."""
     possible = 1
-    for column in values.T:
+    for column in values[:: len(values) // SAMPLE + 1].T:
         possible *= len(np.unique(column))
         if possible >= len(values):
             return False

@@ -7,11 +7,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import betainc
 
+from stylescape.core.arrays import BoolArray, IntArray
+from stylescape.core.blocks import in_parts
 from stylescape.core.errors import InputError
 from stylescape.core.matrices import refuse_infinity
-from stylescape.groups.crossfit import BLOCK_CELLS
+from stylescape.groups.crossfit import blocks, worth_threads
 from stylescape.groups.discriminant import fit_discriminant
-from stylescape.groups.ranks import SplitRanks
+from stylescape.groups.ranks import SplitRanks, precision_for
 from stylescape.groups.splits import GroupedSplitter, distinct_works, originals_of
 
 SIGNIFICANCE = 0.05
@@ -70,13 +72,22 @@ def validate(
 
     count = len(names)
     splitter, ranks = GroupedSplitter(labels, originals[rows], seed), SplitRanks(values[rows])
+    dtype, cells = precision_for(values), len(rows) * values.shape[1]
+
+    def named(train: BoolArray) -> IntArray:
+        scaled = ranks(train, dtype)
+        fitted, tested = (
+            fit_discriminant(scaled[train], labels[train], count),
+            np.flatnonzero(~train),
+        )
+        parts = blocks(tested, max(count, scaled.shape[1]))
+        return np.concatenate([fitted.scores(scaled[part]).argmax(axis=1) for part in parts])
+
+    halves = [splitter.split(2) == 0 for _ in range(splits)]
+    answers = in_parts("Validating the groups", named, halves, worth_threads(cells))
     confusion, accuracies = np.zeros((count, count)), []
-    for _ in range(splits):
-        train = splitter.split(2) == 0
-        scaled, truth = ranks(train), labels[~train]
-        fitted = fit_discriminant(scaled[train], labels[train], count)
-        blocks = np.array_split(scaled[~train], 1 + len(truth) * count // BLOCK_CELLS)
-        predicted = np.concatenate([fitted.scores(block).argmax(axis=1) for block in blocks])
+    for train, predicted in zip(halves, answers, strict=True):
+        truth = labels[~train]
         shares = 1 / np.bincount(truth)[truth]
         np.add.at(confusion, (truth, predicted), shares)
         accuracies.append(shares[predicted == truth].sum() / shares.sum())

@@ -61,7 +61,7 @@ def sample_notes(fitted: int, works: int) -> list[str]:
         return []
     return [
         f"The axes and the classifier were fitted and validated on a random {fitted:,} of the "
-        f"{works:,} works. Prototypes, pairs and attributions use them all."
+        f"{works:,} works. Prototypes and attributions use them all."
     ]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from stylescape.core.arrays import FloatArray
+from stylescape.groups.attribution import Contests
 from stylescape.groups.model import StyleModel
 from stylescape.groups.validation import Validation
 
@@ -52,6 +53,7 @@ class Evolution:
     average: str = "past"
     notes: list[str] = field(default_factory=list)  # sentences that the reader must see
     model: StyleModel | None = None  # of the works that have a group, if validation found any
+    contests: Contests | None = None  # with a model: what the evidence of attributions needs
     surviving: int | None = None  # how many discriminant axes survive validation, if it was asked
     # (axes, 2): the plane to draw. It is that of the first two axes, except in the space "all".
     view: FloatArray | None = None

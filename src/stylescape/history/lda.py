@@ -86,8 +86,13 @@ class HeldOutAxes:
             maps = {fold: np.hstack([axis, companion]) for fold, axis in maps.items()}
         unit = self._unit(self._fitted_works(maps), min(count, surviving))
         coordinates = self.fit.works.zero_coordinates(len(unit))
-        for fold, rows, scaled in self.fit.held_out():
-            coordinates[rows] = (scaled - self.axes[-1].centre) @ maps[fold] @ unit
+        centre = self.axes[-1].centre.astype(self.fit.dtype)
+        maps = {fold: (axes @ unit).astype(self.fit.dtype) for fold, axes in maps.items()}
+
+        def place(fold: int, rows: IntArray, _: FloatArray, scaled: FloatArray) -> None:
+            coordinates[rows] = (scaled - centre) @ maps[fold]
+
+        self.fit.each_held_out("Placing works among the groups", place)
         return coordinates
 
     def _maps(self, count: int, surviving: int) -> dict[int, FloatArray]:

@@ -1,11 +1,13 @@
 """Choosing the space that the settings ask for, or the nearest to it that the data supports."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.blocks import in_parts
 from stylescape.core.errors import InputError
 from stylescape.core.pca import principal_axes
 from stylescape.core.scaling import centre_and_spread
@@ -13,7 +15,7 @@ from stylescape.core.settings import HistorySettings
 from stylescape.core.words import listed
 from stylescape.groups.crossfit import CrossFit, Scale, Works, blocks
 from stylescape.groups.gaps import GapScale
-from stylescape.groups.ranks import RankScale, informative_columns
+from stylescape.groups.ranks import RankScale, informative_columns, precision_for
 from stylescape.groups.validation import Validation
 from stylescape.history.lda import HeldOutAxes, discriminant_axes
 
@@ -101,25 +103,30 @@ def _linear_scale(works: Works, columns: IntArray, *, standardize: bool) -> Scal
     An empty cell takes its column's mean.
     """
     centre, spread = centre_and_spread(works.values[np.ix_(works.sample, columns)], ddof=0)
-    return lambda values: np.nan_to_num(
+    return lambda values, dtype: np.nan_to_num(
         (values[:, columns] - centre) / (spread if standardize else 1), copy=False
-    )
+    ).astype(dtype, copy=False)
 
 
-def _place_all(works: Works, place: Scale) -> FloatArray:
+def _place_all(works: Works, place: Callable[[FloatArray], FloatArray]) -> FloatArray:
     """Give every work its coordinates from its raw features, in bounded memory."""
     coordinates = works.zero_coordinates(place(works.values[:1]).shape[1])
-    for rows in blocks(np.arange(len(coordinates)), works.values.shape[1]):
+
+    def fill(rows: IntArray) -> None:
         coordinates[rows] = place(works.values[rows])
+
+    parts = blocks(np.arange(len(coordinates)), works.values.shape[1])
+    in_parts("Placing works among the groups", fill, parts)
     return coordinates
 
 
 def _principal_coordinates(works: Works, scale: Scale, count: int) -> FloatArray:
     """Place works on the first principal components, which never see a label."""
-    scaled = scale(works.values[works.sample])
-    centre = scaled.mean(axis=0)
-    axes = principal_axes(scaled - centre, count)
-    return _place_all(works, lambda values: (scale(values) - centre) @ axes)
+    dtype = precision_for(works.values)
+    scaled = scale(works.values[works.sample], dtype)
+    scaled -= (centre := scaled.mean(axis=0))
+    axes = principal_axes(scaled, count)
+    return _place_all(works, lambda values: (scale(values, dtype) - centre) @ axes)
 
 
 def _numbered(prefix: str, coordinates: FloatArray) -> list[str]:
@@ -147,19 +154,19 @@ def _discriminate(
     works: Works, validation: Validation | None, settings: HistorySettings
 ) -> tuple[str, FloatArray, int, int | None]:
     """Give the space, the coordinates, how many axes are used and how many survive."""
-    sample, found = works.values[works.sample], validation is not None and validation.found
     unscaled = None
     if not settings.standardize:
-        unscaled = _linear_scale(works, informative_columns(sample), standardize=False)
+        columns = informative_columns(works.values[works.sample])
+        unscaled = _linear_scale(works, columns, standardize=False)
     axes, surviving = None, 0 if validation else None
-    if found:
+    if validation and validation.found:
         axes = discriminant_axes(works, unscaled or GapScale.fit(works))
         # Validation found something, so the best axis stands even where its own test is weaker.
         surviving = min(max(axes.surviving(), 1), axes.available)
     elif validation and settings.dimensions:  # nothing but the axes may then see the groups
-        axes = HeldOutAxes(CrossFit(works, unscaled or RankScale.fit(sample)))
+        axes = HeldOutAxes(CrossFit(works, unscaled or RankScale.fit(works.values[works.sample])))
     if axes and (count := min(settings.dimensions or surviving or 0, axes.available)):
         return "lda", axes.coordinates(count, surviving or 0), count, surviving
     count = settings.dimensions or 2
-    scale = unscaled or RankScale.fit(sample)
+    scale = unscaled or RankScale.fit(works.values[works.sample])
     return "pca", _principal_coordinates(works, scale, max(count, 2)), count, surviving

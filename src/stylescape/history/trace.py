@@ -8,10 +8,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.column import Column
 from stylescape.core.errors import InputError
 from stylescape.core.matrices import members_by_label, refuse_infinity
+from stylescape.core.progress import stage
 from stylescape.core.scaling import centre_and_spread
 from stylescape.core.settings import HistorySettings
+from stylescape.core.threads import deterministic_threads
 from stylescape.groups.attribution import attribute_held_out, unattributed
 from stylescape.groups.crossfit import Works, fit_model
 from stylescape.groups.pairs import pairs_table
@@ -27,13 +30,17 @@ from stylescape.history.relations import relations
 
 MOST_GROUPS = 5_000
 CONSTANT = "Every feature is constant, so there is nothing to compare."
-VALIDATION_BUDGET = 2e11  # multiplications, over all splits
+VALIDATION_BUDGET = 1e11  # multiplications, over all splits
+ENOUGH_TESTS = 200_000  # works times splits: more would move the accuracy by a tenth of a point
 
 
+@deterministic_threads()
+@stage("Studying the groups")
 def trace(
-    features: pd.DataFrame,
+    features: pd.DataFrame | FloatArray,
     groups: pd.Series,
     *,
+    columns: Sequence[Column] = (),
     masters: pd.Series | None = None,
     years: pd.Series | None = None,
     leeway: pd.Series | None = None,
@@ -48,6 +55,8 @@ def trace(
     Parameters
     ----------
     features : (works, features), raw numbers; NaN for empty cells. All else follows its row order.
+        A bare matrix is taken to hold no infinity, and is only read in blocks.
+    columns : what the features are; by default, a table's headings
     groups : each work's group, as text. A work with "" is placed and attributed, but is no group.
     masters : for a work of no group, the name that its attribution qualifies, or ""
     years : each work's year, or NaN. Groups go by their median.
@@ -57,10 +66,18 @@ def trace(
     copies : equal for copies of one image, which are never used to judge one another
     confounds : facts of the files that should not tell the group, such as their size in pixels
     """
-    if features.empty:
+    if not features.size:
         raise InputError("The table has no rows, or no columns of numbers.")
-    values = features.to_numpy(np.float32 if (features.dtypes == "float32").all() else np.float64)
-    refuse_infinity(values, features)
+    if isinstance(features, pd.DataFrame):
+        single, rows, headings = (
+            (features.dtypes == "float32").all(),
+            features.index,
+            features.columns,
+        )
+        values = refuse_infinity(features.to_numpy(np.float32 if single else np.float64), features)
+        columns = columns or [Column(str(name), str(name)) for name in headings]
+    else:
+        values, rows, headings = features, groups.index, pd.Index([one.name for one in columns])
     labels, names = pd.factorize(groups.where(groups != ""))
     names = pd.Index(names).astype(str)
     if not 0 < len(names) <= MOST_GROUPS:
@@ -84,8 +101,8 @@ def trace(
     # From here on, results list the groups in time order, and then those without a place in it.
     listing = np.concatenate([chronology.history, np.delete(range(len(names)), chronology.history)])
 
-    validation = confound = model = None
-    attributions = unattributed(np.append(names, "")[labels], masters).set_axis(features.index)
+    validation = confound = model = contests = None
+    attributions = unattributed(names.append(pd.Index([""]))[labels], masters).set_axis(rows)
     if np.count_nonzero(distinct > 1) > 1:
         validation = _validated(works, values, names, listing, settings.seed)
         if confounds is not None:
@@ -93,13 +110,13 @@ def trace(
             confound = _validated(works, facts, names, listing, settings.seed)
     if validation and validation.found:
         model, fit = fit_model(works, list(names[:large]))
-        attributions = attribute_held_out(model, fit, attributions)
+        attributions, contests = attribute_held_out(model, fit, attributions, columns)
         del fit
 
     # The best of many pairs would seem to part groups that do not differ at all.
     paired = np.full(len(labels), -1) if validation and not validation.found else works.labels
-    pairs, pair_notes = pairs_table(values, paired, features.columns)
-    projection = project_works(works, features.columns, pairs, validation, settings)
+    pairs, pair_notes = pairs_table(values, paired, headings)
+    projection = project_works(works, headings, pairs, validation, settings)
     coordinates, dimensions = projection.coordinates, projection.dimensions
     used = coordinates[:, :dimensions]
     members = members_by_label(labels + 1)[1:]
@@ -136,7 +153,7 @@ def trace(
         space=projection.space,
         dimensions=dimensions,
         ordered=len(chronology.history) > 0,
-        coordinates=pd.DataFrame(coordinates, features.index, projection.axes, copy=False),
+        coordinates=pd.DataFrame(coordinates, rows, projection.axes, copy=False),
         prototypes=pd.DataFrame(means[listing], index, projection.axes),
         states=_states(chronology, members, spreads, related, names).iloc[listing],
         moves=moves,
@@ -159,6 +176,7 @@ def trace(
             *pair_notes,
         ],
         model=model,
+        contests=contests,
         surviving=projection.surviving,
         view=projection.view,
     )
@@ -167,10 +185,10 @@ def trace(
 def _validated(
     works: Works, values: FloatArray, names: pd.Index, listing: IntArray, seed: int
 ) -> Validation | None:
-    """Validate on the fitting sample, with fewer splits where each is costly."""
+    """Validate on the fitting sample, with fewer splits where each is costly or tells enough."""
     rows, columns = works.sample, values.shape[1]
     cost = len(rows) * (columns + 10) * (min(len(rows), columns) + works.groups + 500)
-    splits = int(np.clip(VALIDATION_BUDGET // cost, 5, 100))
+    splits = int(np.clip(min(VALIDATION_BUDGET // cost, ENOUGH_TESTS // len(rows)), 5, 100))
     try:
         result = validate(
             values[rows], works.labels[rows], copies=works.originals[rows], splits=splits, seed=seed

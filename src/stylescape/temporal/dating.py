@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from stylescape.core.arrays import BoolArray, FloatArray, IntArray
+from stylescape.core.blocks import in_parts
 from stylescape.core.matrices import row_slices, sums_by_label
 from stylescape.core.newton import minimum
 from stylescape.temporal.dater import Dater, Posterior, likeness
@@ -122,8 +123,11 @@ def date_works(
         rows = (held.cumsum() - 1)[anchor[works]]
         record(works, posterior, scores[rows], _levels(reached[~held]))
     others = np.flatnonzero(anchor < 0)
-    for part in row_slices(len(others), 1, 4096):
-        record(others[part], dater, dater.scores(points[others[part]]), dater.levels)
+    in_parts(
+        "Dating works",
+        lambda works: record(works, dater, dater.scores(points[works]), dater.levels),
+        [others[part] for part in row_slices(len(others), max(points.shape[1], 512), 1 << 20)],
+    )
 
     errors, by_median = (
         np.abs(guess[:, 0] - theirs.middle) for guess in (estimates[chosen], plain)

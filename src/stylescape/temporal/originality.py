@@ -10,12 +10,16 @@ import numpy as np
 import pandas as pd
 
 from stylescape.core.arrays import FloatArray, IntArray
-from stylescape.core.kernels import kernel
+from stylescape.core.blocks import in_parts
 from stylescape.core.matrices import row_slices
+from stylescape.core.nearest import highest
+from stylescape.core.threads import in_threads
 from stylescape.temporal.moments import Dates
 
 NEAREST = 5
-MOST_COMPARED = 8000
+COMPARED = 1000, 8000  # the fewest and the most works among which they are sought
+SEARCH_BUDGET = 5e11  # multiplications
+ASKED_AT_ONCE = 192
 CONTEMPORARIES = 0.1  # of the works
 FEWEST_CONTEMPORARIES = 41
 RECENT = 20  # works, whose distance in time tells how sparse a decade is
@@ -29,6 +33,7 @@ class Originality:
     influence: FloatArray
     forerunners: IntArray  # (works, NEAREST), nearest first; -1 for none
     followers: IntArray
+    compared: int  # among how many works they were sought
 
 
 def score_originality(
@@ -40,63 +45,68 @@ def score_originality(
     seed: int,
 ) -> Originality:
     """Compare ``works`` with those of ``known`` that are surely earlier, and surely later."""
-    others = np.sort(np.random.default_rng(seed).permutation(known)[:MOST_COMPARED])
+    most = np.clip(SEARCH_BUDGET // (len(works) * points.shape[1]), *COMPARED)
+    others = np.random.default_rng(seed).permutation(known)[: int(most)]
     rows, own, theirs = points[others], dates[works], dates[others]
-    lengths = np.vecdot(rows, rows)
-    found = np.full((len(works), 2, NEAREST), -1)
-    squares = np.full(found.shape, np.inf, np.float32)
-    sides = (theirs.start, theirs.end, originals[others])
-    for part in row_slices(len(works), len(others), 1 << 21):
-        block = points[works[part]]
-        products, mine = block @ rows.T, (own.start[part], own.end[part], originals[works[part]])
-        _nearest_on_each_side(products, lengths, *mine, *sides, found[part], squares[part])
-        squares[part] += np.vecdot(block, block)[:, None, None]
-
-    distances = np.sqrt(squares.clip(0)).mean(axis=2, dtype=float)
-    floor = 0.01 * np.sqrt(rows.var(axis=0).sum()) + 1e-12
-    past, future = np.log(np.where(np.isfinite(distances), distances + floor, np.nan)).T
-    before, after = _supply(own.start, theirs.end), _supply(-own.end, -theirs.start)
-    listed = np.where(found < 0, -1, others[found])
-    return Originality(
-        _among_contemporaries(past, own.middle, before),
-        _among_contemporaries(past - future, own.middle, np.hstack([before, after])),
-        listed[:, 0],
-        listed[:, 1],
+    reversed_own, reversed_theirs = (Dates(-one.end, -one.start) for one in (own, theirs))
+    sides = (
+        _Earlier(rows, others, theirs, own),
+        _Earlier(rows, others, reversed_theirs, reversed_own),
     )
+    compared = np.full(len(points), -1)
+    compared[originals[others]] = others
+    listed = np.full((2, len(works), NEAREST), -1, np.int32)
+    distances = np.empty((2, len(works)))
+
+    def search(part: slice) -> None:
+        block, copied = points[works[part]], compared[originals[works[part]]]
+        for side, earlier in enumerate(sides):
+            listed[side, part], distances[side, part] = earlier.nearest(part, block, copied)
+
+    parts = row_slices(len(works), max(points.shape[1], 128), 1 << 21)
+    in_parts("Seeking forerunners and followers", search, parts)
+    floor = 0.01 * np.sqrt(rows.var(axis=0).sum()) + 1e-12
+    past, future = np.log(np.where(np.isfinite(distances), distances + floor, np.nan))
+    before, after = _supply(own.start, theirs.end), _supply(-own.end, -theirs.start)
+    novelty, influence = in_threads(
+        lambda pair: _among_contemporaries(pair[0], own.middle, np.hstack(pair[1])),
+        [(past, [before]), (past - future, [before, after])],
+        len(works) > 20_000,
+    )
+    return Originality(novelty, influence, listed[0], listed[1], len(others))
 
 
-@kernel
-def _nearest_on_each_side(
-    products: FloatArray,
-    lengths: FloatArray,
-    start: FloatArray,
-    end: FloatArray,
-    original: IntArray,
-    starts: FloatArray,
-    ends: FloatArray,
-    originals: IntArray,
-    found: IntArray,
-    squares: FloatArray,
-) -> None:
-    """Keep each row's nearest earlier and later columns. The squares lack the row's own."""
-    for row in range(len(products)):
-        worst = np.inf
-        for other in range(len(lengths)):
-            square = lengths[other] - 2 * products[row, other]
-            if square >= worst:
-                continue
-            earlier, later = ends[other] <= start[row], starts[other] >= end[row]
-            side, at = int(later), NEAREST - 1
-            if earlier == later or square >= squares[row, side, at]:
-                continue
-            if originals[other] == original[row]:
-                continue
-            while at and squares[row, side, at - 1] > square:
-                squares[row, side, at] = squares[row, side, at - 1]
-                found[row, side, at] = found[row, side, at - 1]
-                at -= 1
-            squares[row, side, at], found[row, side, at] = square, other
-            worst = max(squares[row, 0, NEAREST - 1], squares[row, 1, NEAREST - 1])
+class _Earlier:
+    """Some works in the order of their ends, so that those before any date come first."""
+
+    def __init__(self, rows: FloatArray, works: IntArray, theirs: Dates, asking: Dates) -> None:
+        # Complex numbers sort as pairs do, so that no instant is earlier than itself.
+        order = np.argsort(ends := theirs.end + 1j * theirs.start, kind="stable")
+        self.counts = ends[order].searchsorted(asking.start + 1j * asking.end)
+        self.works, self.places = works[order], pd.Index(works[order])
+        self.table = np.column_stack([2 * rows, -np.vecdot(rows, rows)])[order]
+
+    def nearest(
+        self, part: slice, points: FloatArray, copied: IntArray
+    ) -> tuple[IntArray, FloatArray]:
+        """Give some askers' nearest earlier works but the one ``copied``, and the mean distance."""
+        counts, barred = self.counts[part], self.places.get_indexer(copied)
+        found, squares = (
+            np.full((len(points), NEAREST), -1),
+            np.full((len(points), NEAREST), np.inf),
+        )
+        order = np.argsort(counts, kind="stable")
+        for rows in (order[run] for run in row_slices(len(order), 1, ASKED_AT_ONCE)):
+            least, most = counts[rows[0]], max(counts[rows[-1]], 1)
+            block = np.column_stack([points[rows], np.ones(len(rows), np.float32)])
+            scores = block @ self.table[:most].T
+            scores[:, least:][np.arange(least, most) >= counts[rows, None]] = -np.inf
+            copies = np.flatnonzero((barred[rows] >= 0) & (barred[rows] < most))
+            scores[copies, barred[rows[copies]]] = -np.inf
+            best, top = highest(scores, NEAREST)
+            found[rows, : best.shape[1]] = np.where(top > -np.inf, self.works[best], -1)
+            squares[rows, : best.shape[1]] = np.vecdot(block[:, :-1], block[:, :-1])[:, None] - top
+        return found, np.sqrt(squares.clip(0)).mean(axis=1)
 
 
 def _supply(moments: FloatArray, ends: FloatArray) -> FloatArray:

@@ -8,20 +8,25 @@ import numpy as np
 import pandas as pd
 
 from stylescape.core.arrays import BoolArray, FloatArray, IntArray
+from stylescape.core.cells import listed_cells
 from stylescape.core.changes import FALSE_DISCOVERIES, telling_changes
 from stylescape.core.column import Column
 from stylescape.core.matrices import members_by_label
+from stylescape.core.progress import stage
+from stylescape.core.threads import deterministic_threads
 from stylescape.core.words import counted
+from stylescape.groups.splits import GroupedSplitter
 from stylescape.temporal.dater import ESTIMATES
 from stylescape.temporal.dating import MOST_ANCHORS, Dating, date_works
 from stylescape.temporal.moments import Dates, means_by, observations
-from stylescape.temporal.originality import MOST_COMPARED, score_originality
+from stylescape.temporal.originality import score_originality
 from stylescape.temporal.periods import describe_periods, locate_breaks, typical_works
 from stylescape.temporal.result import Timeline
 from stylescape.temporal.trends import FEWEST, Trends, fit_trends
 from stylescape.temporal.wording import Grain, grain_of, likely_moment, roughly, years
 
 FEWEST_WORKS = 20
+FITTED_CELLS, FEWEST_FITTED = 1 << 25, 10_000
 LISTED = 3  # forerunners and followers in the table
 
 
@@ -55,11 +60,19 @@ class DatedWorks:
         """For each of `known`, the independent observation that it is part of."""
         return observations(self.dates[self.known], self.groups[self.known])
 
+    @cached_property
+    def fitted(self) -> IntArray:
+        """The places in `known` of the works that trends and breaks rest on: all, or very many."""
+        most = max(FITTED_CELLS // self.values.shape[1], FEWEST_FITTED)
+        drawn = np.random.default_rng(0).permutation(self.units.max() + 1) < most
+        places = np.flatnonzero(drawn[self.units])
+        return places[GroupedSplitter(self.units[places], places, seed=0).sample(most)]
+
     def observed(self, values: FloatArray) -> FloatArray:
-        """Reduce a row for each work to a row for each observation."""
-        return means_by(
-            values if len(self.known) == len(values) else values[self.known], self.units
-        )
+        """Reduce a row for each work to a row for each observation that is `fitted`."""
+        units = np.unique(self.units[self.fitted], return_inverse=True)[1]
+        rows = slice(None) if len(units) == len(values) else self.known[self.fitted]
+        return means_by(values[rows], units)
 
     def obstacle(self) -> str:
         """Say why there can be no timeline; "" if there can."""
@@ -78,9 +91,16 @@ class DatedWorks:
         return ""
 
 
+@deterministic_threads()
+@stage("Following style through time")
 def survey(works: DatedWorks, seed: int = 0) -> Timeline:
     """Study works through time. They must have no `obstacle`."""
-    points, dates, known, names = works.points, works.dates, works.known, works.names.to_numpy()
+    points, dates, known, names = (
+        works.points,
+        works.dates,
+        works.known,
+        works.names.reset_index(drop=True),
+    )
     moments = Dates(*works.observed(np.column_stack([dates.start, dates.end])).T)
     trends = fit_trends(moments.middle, works.observed(works.values), works.columns)
 
@@ -91,21 +111,21 @@ def survey(works: DatedWorks, seed: int = 0) -> Timeline:
     grain = grain_of(dates[known])
     periods = describe_periods(breaks, members, works.values, dates, works.columns, grain)
     periods["works"] = np.bincount(labels[labels >= 0])
-    periods["typical"] = [_joined(names, rows) for rows in typical]
+    periods["typical"] = ["; ".join(map(str, names.iloc[rows])) for rows in typical]
 
     dating = date_works(points, dates, known, works.originals, works.groups, seed)
     dating.estimates[works.blank], dating.p[works.blank] = np.nan, np.nan
-    estimates = pd.DataFrame(dating.estimates, columns=ESTIMATES)
+    estimates = pd.DataFrame(dating.estimates, columns=ESTIMATES, copy=False)
     catalogued = pd.DataFrame({"path": names, "known": dates.middle})
-    period = np.append(periods["name"].to_numpy(), "")[labels]
+    period = pd.Index([*periods["name"], ""])[labels]
 
     dated = np.flatnonzero(works.usable)
     resemblance = score_originality(points, dates, dated, known, works.originals, seed)
-    originality = catalogued.iloc[dated].assign(
+    originality = catalogued[works.usable].assign(
         novelty=resemblance.novelty,
         influence=resemblance.influence,
-        forerunners=[_joined(names, rows[:LISTED]) for rows in resemblance.forerunners],
-        followers=[_joined(names, rows[:LISTED]) for rows in resemblance.followers],
+        forerunners=listed_cells(names, resemblance.forerunners[:, :LISTED]).array,
+        followers=listed_cells(names, resemblance.followers[:, :LISTED]).array,
     )
     return Timeline(
         trends=trends.ranked().reset_index(drop=True),
@@ -117,7 +137,7 @@ def survey(works: DatedWorks, seed: int = 0) -> Timeline:
             _periods_found(periods, grain),
             _dated(dating),
         ],
-        notes=list(_notes(works, dating)),
+        notes=list(_notes(works, dating, resemblance.compared)),
         courses=trends,
         dating=dating,
         resemblance=resemblance,
@@ -126,10 +146,6 @@ def survey(works: DatedWorks, seed: int = 0) -> Timeline:
         observations=len(moments),
         grain=grain,
     )
-
-
-def _joined(names: np.ndarray, rows: IntArray) -> str:
-    return "; ".join(str(names[row]) for row in rows.tolist() if row >= 0)
 
 
 def _trends_found(trends: Trends, columns: Sequence[Column]) -> str:
@@ -168,7 +184,7 @@ def _dated(dating: Dating) -> str:
     )
 
 
-def _notes(works: DatedWorks, dating: Dating) -> Iterator[str]:
+def _notes(works: DatedWorks, dating: Dating, compared: int) -> Iterator[str]:
     if vague := int(np.sum(~np.isnan(works.dates.start) & ~works.dates.usable())):
         yield (
             "Dated no closer than a quarter of the whole time, and so estimated but otherwise "
@@ -185,7 +201,9 @@ def _notes(works: DatedWorks, dating: Dating) -> Iterator[str]:
             "Groups follow one another in time, so a trend or a break may only be one giving way "
             "to the next. For the timeline of one group, use --where."
         )
+    if len(works.known) > len(works.fitted):
+        yield f"Trends and breaks were fitted to a random {len(works.fitted):,} of the dated works."
     if len(works.known) > MOST_ANCHORS:
         yield f"Dates were learnt from a random {MOST_ANCHORS:,} of the dated works."
-    if len(works.known) > MOST_COMPARED:
-        yield f"Forerunners and followers were sought among a random {MOST_COMPARED:,} works."
+    if len(works.known) > compared:
+        yield f"Forerunners and followers were sought among a random {compared:,} works."

@@ -1,13 +1,11 @@
 """Attributions with their evidence, and the entries of the catalogue that are disputed."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
-from stylescape.core.arrays import IntArray
+from stylescape.core.cells import TEXT
 from stylescape.core.outputs import Tables
-from stylescape.groups.attribution import MISLABELLED, catalogued, most_doubted
+from stylescape.groups.attribution import CHANCES, MISLABELLED, Contests, most_doubted
 from stylescape.groups.evidence import EVIDENCE_COLUMNS, Evidence
 from stylescape.groups.strangers import STRANGERS, lookalike_share
 from stylescape.report.content import Content
@@ -34,11 +32,10 @@ def attribution_section(content: Content, dates: pd.DataFrame | None = None) -> 
         table = evolution.attributions.reset_index(drop=True)
         table["attribution"] = content.items.get("attribution", "")
         table[EVIDENCE_COLUMNS] = ""
-        if model := evolution.model:
-            groups = table["group"].tolist()
-            evidence = Evidence(model, content.columns, content.space, names.tolist(), groups)
-            page |= _add_evidence(table, evidence, content)
-            doubts.insert(0, _disputed(table, evidence, content))
+        if (model := evolution.model) and (contests := evolution.contests):
+            evidence = Evidence(model, content.columns, content.space, names, table["group"])
+            page |= _add_evidence(table, evidence, contests)
+            doubts.insert(0, _disputed(table, evidence, contests))
             methods = [_method(len(model.groups))]
         tables[Tables.attributions] = around(names.to_frame(), table, nothing)
     if doubts:
@@ -48,48 +45,42 @@ def attribution_section(content: Content, dates: pd.DataFrame | None = None) -> 
     return Section(tables, methods=methods, page=page)
 
 
-def _add_evidence(table: pd.DataFrame, evidence: Evidence, content: Content) -> dict[str, object]:
+def _add_evidence(table: pd.DataFrame, evidence: Evidence, contests: Contests) -> dict[str, object]:
     """Fill in the table's evidence, and give the same for the page."""
-    first, second, claimed = map(
-        evidence.numbers, (table["predicted"], table["runner_up"], catalogued(table))
-    )
+    first, second, claimed = contests.first, contests.second, contests.claimed
     third = np.where((first < 0) | (claimed == first) | (claimed == second), -1, claimed)
-    works = [evidence.nearest_works(groups) for groups in (first, second, third)]
-    traits = evidence.traits(content.features, first, second)
-    cells = [*map(evidence.named_works, works[:2]), *map(evidence.named_traits, traits)]
+    candidates = np.column_stack([first, second, third])
+    works = evidence.nearest_works(candidates)
+    cells = [evidence.named_works(works[:, at]) for at in (0, 1)]
+    cells += map(evidence.named_traits, contests.traits)
     for name, column in zip(EVIDENCE_COLUMNS, cells, strict=True):
         table[name] = column
     # On the page, the catalogue's name is weighed against the likeliest other.
-    weighed: IntArray = np.where(claimed >= 0, claimed, first)
-    rivals = np.where(weighed == first, second, first)
-    changed = np.where(weighed == first, -1, rivals)
-    traits = np.where(
-        (weighed == first)[:, None], traits, evidence.traits(content.features, weighed, changed)
-    )
-    candidates = np.column_stack([first, second, third])
-    pairs = np.column_stack([weighed, rivals])
-    return attribution_scripts(table, evidence.model.groups, candidates, works, pairs, traits)
+    weighed = np.where(claimed >= 0, claimed, first)
+    pairs = np.column_stack([weighed, np.where(weighed == first, second, first)])
+    names = evidence.model.groups
+    return attribution_scripts(table, names, candidates, works, pairs, contests.claims)
 
 
-def _disputed(table: pd.DataFrame, evidence: Evidence, content: Content) -> pd.DataFrame:
-    rows = table.iloc[most_doubted(table)]
-    suggested, own = (evidence.numbers(rows[name]) for name in ("predicted", "group"))
-    traits = evidence.traits(content.features[rows.index], suggested, own)
-    reasons = [
-        f"By its features, {row.predicted} {_percent(row.confidence)}, {row.group} "
-        f"{_percent(row.catalogued_confidence)}, none of the groups {_percent(row.none)}."
-        + f" For {row.predicted}: {favouring}." * bool(favouring)
-        + f" For {row.group}: {opposing}." * bool(opposing)
-        for row, favouring, opposing in zip(
-            rows.itertuples(), *map(evidence.named_traits, traits), strict=True
-        )
+def _disputed(table: pd.DataFrame, evidence: Evidence, contests: Contests) -> pd.DataFrame:
+    rows = table[["group", "predicted", *CHANCES]].iloc[disputed := most_doubted(table)]
+    opposing, favouring = map(evidence.named_traits, contests.claims[:, disputed])
+    suggested, own = (rows[name].astype(TEXT) for name in ("predicted", "group"))
+    chances = [
+        suggested + " " + _percent(rows["confidence"]),
+        own + " " + _percent(rows["catalogued_confidence"]),
+        "none of the groups " + _percent(rows["none"]),
     ]
+    reasons = "By its features, " + chances[0] + ", " + chances[1] + ", " + chances[2] + "."
+    for name, traits in ((suggested, favouring), (own, opposing)):
+        reasons += (" For " + name + ": " + traits.array + ".").where(traits.array != "", "")
     renamed = rows.rename(columns={"group": "catalogued", "predicted": "suggested"})
     return renamed.assign(kind="attribution", reasons=reasons)
 
 
-def _percent(chance: Any) -> str:
-    return "under 1%" if chance < 0.005 else "over 99%" if chance > 0.995 else f"{chance:.0%}"
+def _percent(chances: pd.Series) -> pd.Series:
+    words = pd.array(["under 1%", *(f"{n}%" for n in range(1, 100)), "over 99%"], TEXT)
+    return pd.Series(words.take(np.rint(100 * chances.to_numpy()).astype(int)), chances.index)
 
 
 def _method(groups: int) -> str:

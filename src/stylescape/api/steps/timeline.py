@@ -39,18 +39,25 @@ def dated_works(
     copies: IntArray | None = None,
     blank: BoolArray | None = None,
 ) -> DatedWorks:
-    """Gather a timeline's input. Groups count as ``artists`` unless dates made them."""
+    """Gather a timeline's input. Groups count as ``artists`` unless dates made them.
+
+    ``blank`` marks the works with nothing to judge by; by default, the rows of empty cells.
+    """
     groups = items["group"].where((items["group"] != "") & artists)
-    empty = np.isnan(np.fmax.reduce(values, axis=1))
+    blank = np.isnan(values).all(axis=1) if blank is None else blank
+    # Without a date there is no timeline, and no need to look for copies.
+    originals = (
+        originals_of(values, copies) if dates["start"].notna().any() else np.arange(len(values))
+    )
     return DatedWorks(
         items["path"],
         values,
         columns,
         points.astype(np.float32, copy=False),
         Dates(dates["start"].to_numpy(float), dates["end"].to_numpy(float)),
-        originals_of(values, copies),
+        originals,
         pd.factorize(groups, sort=True)[0],
-        empty if blank is None else empty | blank,
+        blank,
         # A workshop's piece or a later copy has a date, but is no witness of the style of its time.
         (items.get("attribution", pd.Series("", items.index)) == "").to_numpy(bool),
     )
@@ -83,18 +90,15 @@ def retested(
 ) -> Evolution:
     """Replace the tests of periods that were chosen from the data by tests that owe it nothing."""
     assert evolution and found
-    names, known = found.periods["name"].to_numpy(), works.known
+    names, known = found.periods["name"].to_numpy(), works.known[works.fitted]
     if len(names) < 2:
         return evolution
     labels = halved_periods(works.points[known], works.dates[known], len(names), settings.seed)
     if labels is None or len(np.unique(labels)) <= len(names):
         tests, notes = evolution.shuffled_orders[:0], [*evolution.notes, UNTESTED]
         return replace(evolution, shuffled_orders=tests, validation=None, notes=notes)
-    features = pd.DataFrame(works.values[known[labels >= 0]])
-    features.columns = pd.Index([column.name for column in works.columns])
-    half = trace(
-        features, pd.Series(names[labels[labels >= 0]]), order=list(names), settings=settings
-    )
+    values, groups = works.values[known[labels >= 0]], pd.Series(names[labels[labels >= 0]])
+    half = trace(values, groups, columns=works.columns, order=list(names), settings=settings)
     return replace(
         evolution,
         shuffled_orders=half.shuffled_orders,
