@@ -1,6 +1,9 @@
 """Large collections, and Dask. It takes about an hour and 30 GB of disk."""
 
+import json
 import os
+import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -8,13 +11,7 @@ import cv2
 import numpy as np
 
 import stylescape
-from benchmarks.harness import DATA, QUIET, STYLESCAPE, report, seconds, watch
-from stylescape.api.extract import new_job
-from stylescape.core.arguments import ImageSettings
-from stylescape.pipeline import derivatives
-from stylescape.pipeline.ingest import stamp_of
-from stylescape.pipeline.worker import keyed_families
-from stylescape.store.database import open_store
+from benchmarks.harness import DATA, QUIET, ROOT, STYLESCAPE, released, report, seconds, watch
 
 FEATURES = os.environ.get("SCALE_FEATURES", "thesis,style")
 GROUPS = 20
@@ -50,38 +47,44 @@ def whole_runs():
     report("100,000 against 10,000", f"{taken[100_000] / taken[10_000]:.1f}×", "≤ 12×")
 
 
-def stored_rows(count=1_000_000, measured=2_000):
-    """Fill a store with noisy copies of measured rows, each with an empty file of its own."""
-    with tempfile.TemporaryDirectory() as name:
-        scratch, random = Path(name), np.random.default_rng(0)
-        paint(scratch / "seeds", measured)
-        stylescape.run(scratch / "seeds", scratch / "seeded")
-        job = new_job(ImageSettings(), 800)
-        with open_store(scratch / "seeded") as store:
-            seeds = [
-                (path[:3], {key: store.measure(key, image) for key in job.wanted()})
-                for path, (_, image) in store.files().items()
-            ]
-        for folder in ("out", *(f"images/{group}" for group, _ in seeds)):
-            (scratch / folder).mkdir(parents=True, exist_ok=True)
-        with open_store(scratch / "out", create=True) as store:
-            for number in range(count):
-                group, values = seeds[number % measured]
-                values = values | {
-                    derivatives.FINGERPRINT: random.bytes(len(values[derivatives.FINGERPRINT]))
-                }
-                for key in keyed_families(job.settings):
-                    row = np.frombuffer(values[key])
-                    values[key] = (row * random.normal(1, 0.03, len(row))).tobytes()
-                path = f"{group}/{number:07}.jpg"
-                (file := scratch / "images" / path).touch()
-                image = store.add_file(path, stamp_of(file.stat()), number.to_bytes(32), 0)
-                store.add_measures(image, values)
-            store.commit()
-        taken, memory = watch([*STYLESCAPE, "run", "images", "-o", "out"], cwd=scratch, **QUIET)
-        assert stylescape.open(scratch / "out").summary["counts"]["images"] == count
-        measured = f"{taken:.0f} s, {memory:.2f} GB"
-        report(f"Everything after extraction, {count:,} stored rows", measured, "< 8 GB")
+def stored_study(folder, side, count, measured=2_000):
+    """Fill a store for the side "today" or "released", unless the folder has it already.
+
+    Returns
+    -------
+    The command that does everything after extraction, and the options to run it with.
+    """
+    code = {"PYTHONPATH": released()} if side == "released" else {}
+    options = {"cwd": folder, "env": os.environ | code, **QUIET}
+    if not (folder / "seeds").exists():
+        paint(folder / "seeds", measured)
+    if not (filled := folder / f"{side}.{count}.filled").exists():
+        shutil.rmtree(folder / side, ignore_errors=True)
+        watch([*STYLESCAPE, "run", "seeds", "-o", f"{side}-seeds"], **options)
+        fill = [sys.executable, ROOT / "benchmarks/stored.py", f"{side}-seeds", "images", side]
+        watch([*fill, count], **options)
+        filled.touch()
+    return [*STYLESCAPE, "run", "images", "-o", side], options
+
+
+def stored_rows(count=1_000_000, folder=None, sides=("today", "released")):
+    """Time runs on stored rows. A given folder keeps the stores, of one count, for another time."""
+    taken = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        place = Path(folder or scratch)
+        for side in sides:
+            command, options = stored_study(place, side, count)
+            os.sync()
+            taken[side], memory = watch(command, **options)
+            summary = json.loads((place / side / "summary.json").read_bytes())
+            assert summary["counts"]["images"] == count
+            what = f"Everything after extraction, {count:,} stored rows, {side}"
+            report(what, f"{taken[side]:.0f} s, {memory:.2f} GB", "< 3 GB" * (side == "today"))
+            for made in (place / side).iterdir():
+                if not (folder and made.name == "study.sqlite"):
+                    shutil.rmtree(made) if made.is_dir() else made.unlink()
+    if len(taken) == 2:
+        report("Against the first release", f"{taken['released'] / taken['today']:.1f}×", "≥ 4×")
 
 
 def on_dask():

@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import BinaryIO
 
+from stylescape.core.background import in_background
 from stylescape.core.words import counted, listed
 from stylescape.pipeline.worker import Job, Outcome, Task, measure_files
 from stylescape.sources.web.addresses import host_of
-from stylescape.sources.web.cache import in_background
 from stylescape.sources.web.client import Client, FetchError
 from stylescape.sources.web.link import Link
 

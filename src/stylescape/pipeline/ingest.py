@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from importlib.metadata import version
+from itertools import compress
 
 import numpy as np
 
-from stylescape.core.arrays import IntArray
+from stylescape.core.arrays import BoolArray, IntArray
 from stylescape.core.files import digest_of
+from stylescape.core.progress import stage, tracked
 from stylescape.core.settings import WorkerSettings
 from stylescape.pipeline.fetching import is_pending
 from stylescape.pipeline.schedule import measure_all
@@ -44,7 +46,6 @@ def ingest(
     """Measure what is new or changed, committing every second."""
     inventory = _Inventory(store, source, paths, job)
     inventory.recognise()
-    inventory.accept_old_jpegs()
     tasks = inventory.tasks()
     committed = time.monotonic()
     with closing(measure_all(job, tasks, settings, inventory.files)) as batches:
@@ -55,10 +56,11 @@ def ingest(
                 store.commit()
                 committed = time.monotonic()
     store.commit()
-    kept = [n for n in range(len(paths)) if n not in inventory.reasons]
+    kept = np.ones(len(paths), bool)
+    kept[list(inventory.reasons)] = False
     skipped = sorted(source.skipped + [(paths[n], why) for n, why in inventory.reasons.items()])
     images, sizes = inventory.images[kept], inventory.sizes[kept]
-    return Collection([paths[n] for n in kept], images, sizes, skipped, len(tasks))
+    return Collection(list(compress(paths, kept)), images, sizes, skipped, len(tasks))
 
 
 def _decoder_versions() -> list[object]:
@@ -94,37 +96,30 @@ class _Inventory:
         """Find the files that the store knows: by their stamps, or else by their content."""
         files, failures, sizes = self.store.files(), self.store.failures(), self.store.sizes()
         doubtful = []
-        for n, path in enumerate(self.paths):
+        for n, path in enumerate(tracked(self.paths, "Looking for changed files")):
             if is_pending(self.files[n]) or not self._stamp(n):
                 continue
             if path in failures and failures[path][0] == self._attempt(n):
                 self.reasons[n] = failures[path][1]
-            elif path in files and files[path][0] == self.stamps[n]:
-                self.images[n] = files[path][1]
+            elif (known := files.get(path)) and known[0] == self.stamps[n]:
+                self.images[n] = known[1]
             elif self.sizes[n] in sizes:
                 doubtful.append(n)
         with ThreadPoolExecutor(4) as readers:
-            for start in range(0, len(doubtful), HASHED_AT_ONCE):
+            for start in tracked(range(0, len(doubtful), HASHED_AT_ONCE), "Recognising files"):
                 numbers = doubtful[start : start + HASHED_AT_ONCE]
                 for n, digest in zip(numbers, readers.map(self._digest, numbers), strict=True):
                     if digest:
                         self._add_file(n, digest)
                 self.store.commit()
 
-    def accept_old_jpegs(self) -> None:
-        """Keep what decoding 1 measured of JPEG files, whose pixels have not changed since."""
-        old = {key: self.store.first_decoded(key) for key in self.job.wanted()}
-        numbers = np.flatnonzero(np.isin(self.images, np.concatenate(list(old.values()))))
-        jpegs = self.images[[n for n in numbers.tolist() if self._is_jpeg(n)]]
-        for key, images in old.items():
-            self.store.accept_first_decoding(key, np.intersect1d(images, jpegs).tolist())
-        self.store.commit()
-
     def tasks(self) -> list[Task]:
         """List what each file still lacks."""
         keys = self.job.wanted()
-        lacking = np.column_stack([~np.isin(self.images, self.store.measured(k)) for k in keys])
-        lacking[list(self.reasons)] = False
+        lacking = self._lacking(keys)
+        if lacking[self.images != UNKNOWN].any():
+            self._accept_old_jpegs()
+            lacking = self._lacking(keys)
         numbers = np.flatnonzero(lacking.any(axis=1))
         kinds, kind_of = np.unique(lacking[numbers], axis=0, return_inverse=True)
         wanted = [tuple(keys[k] for k in np.flatnonzero(kind)) for kind in kinds]
@@ -149,6 +144,21 @@ class _Inventory:
         self.store.add_measures(self._add_file(n, outcome.digest), outcome.values)
         if expected not in (UNKNOWN, self.images[n]):
             self.reasons[n] = "it changed while it was being measured"
+
+    @stage("Upgrading the store")
+    def _accept_old_jpegs(self) -> None:
+        """Keep what decoding 1 measured of JPEG files, whose pixels have not changed since."""
+        old = {key: self.store.measured(key, decoding=1) for key in self.job.wanted()}
+        numbers = np.flatnonzero(np.any([np.isin(self.images, one) for one in old.values()], 0))
+        jpegs = self.images[[n for n in numbers.tolist() if self._is_jpeg(n)]]
+        for key in old:
+            self.store.accept_first_decoding(key, jpegs)
+        self.store.commit()
+
+    def _lacking(self, keys: Sequence[str]) -> BoolArray:
+        lacking = np.array([~np.isin(self.images, self.store.measured(key)) for key in keys]).T
+        lacking[list(self.reasons)] = False
+        return lacking
 
     def _stamp(self, n: int) -> bool:
         try:

@@ -12,6 +12,7 @@ from typing import BinaryIO
 from stylescape.core.errors import InputError
 from stylescape.core.files import IMAGE_SUFFIXES, PathLike, as_path, stamp_of
 from stylescape.core.outputs import EDITED, MANIFEST_NAME, PAGE_FOLDER, PICTURE_FOLDERS
+from stylescape.core.progress import stage
 from stylescape.core.settings import SourceSettings
 from stylescape.sources.patterns import matcher
 from stylescape.sources.source import Skipped, Source
@@ -36,7 +37,7 @@ class LocalFile:
         return Path(self.path).open("rb")
 
     def stamp(self) -> tuple[int, str]:
-        status = Path(self.path).stat()
+        status = os.stat(self.path)  # noqa: PTH116 (a Path takes longer to make than this)
         return status.st_size, stamp_of(status)
 
 
@@ -49,10 +50,11 @@ def list_folder(typed: PathLike, settings: SourceSettings) -> Source | None:
         filtered = settings.include or settings.exclude
         hint = "Check --include and --exclude." if filtered else "Is its drive connected?"
         raise InputError(f"{folder}: no images found. {hint}")
-    root = folder.absolute()
-    return Source(folder.resolve().name, paths, lambda path: LocalFile(str(root / path)), skipped)
+    root = os.path.join(folder.absolute(), "")  # noqa: PTH118
+    return Source(folder.resolve().name, paths, lambda path: LocalFile(root + path), skipped)
 
 
+@stage("Listing the images")
 def find_images(
     folder: Path,
     *,
@@ -80,24 +82,25 @@ def find_images(
     found: list[str] = []
     skipped: Skipped = []
     for path, entry in entries:
-        if entry is None or excluded(path):
+        if entry is False or excluded(path):
             continue
         if isinstance(entry, str):
             skipped.append((path, entry))
         elif not include or included(path):
-            suffix = entry.name.rpartition(".")[2].lower() if "." in entry.name else ""
-            if not (_READABLE.fullmatch(suffix) if suffix else _begins_as_image(entry)):
+            _, dot, suffix = path.rpartition("/")[2].lower().rpartition(".")
+            suffix = suffix if dot else ""
+            if not (_READABLE.fullmatch(suffix) if suffix else _begins_as_image(folder / path)):
                 if reason := _why_unreadable(suffix):
                     skipped.append((path, reason))
-            elif _printable(path) != path:
+            elif not path.isascii() and _printable(path) != path:
                 skipped.append((path, "its name is not valid UTF-8; rename it"))
             else:
                 found.append(path)
     return sorted(found), sorted((_printable(path), reason) for path, reason in skipped)
 
 
-def _walk(folder: Path) -> Iterator[tuple[str, os.DirEntry[str] | str | None]]:
-    """Give every path, with a file to look at, or why it cannot be opened, or else None."""
+def _walk(folder: Path) -> Iterator[tuple[str, bool | str]]:
+    """Give every path, with whether it is a file to look at, or why it cannot be opened."""
     # A link upward is a loop, not a way to the folder's neighbours.
     entered = set(folder.resolve().parents)
     waiting = deque([(folder, "")])
@@ -119,11 +122,11 @@ def _walk(folder: Path) -> Iterator[tuple[str, os.DirEntry[str] | str | None]]:
         for entry in entries:
             path = prefix + entry.name
             if entry.name[0] == "." or entry.name in passed:
-                yield path, None
+                yield path, False
             elif entry.is_symlink() and not os.access(entry, os.F_OK):
                 yield path, "a link to something that is not there"
             else:
-                yield path, entry if entry.is_file() else None
+                yield path, entry.is_file()
                 if entry.is_dir():
                     # Links wait until every real folder has been entered under its own name.
                     queue = waiting.append if entry.is_symlink() else waiting.appendleft
@@ -144,9 +147,9 @@ def _is_page(folder: Path) -> bool:
     return False
 
 
-def _begins_as_image(entry: os.DirEntry[str]) -> bool:
+def _begins_as_image(path: Path) -> bool:
     """Recognise a download that was saved with no extension."""
-    with suppress(OSError), Path(entry).open("rb") as file:
+    with suppress(OSError), path.open("rb") as file:
         return file.read(4).startswith((b"\xff\xd8\xff", b"\x89PNG"))
     return False
 

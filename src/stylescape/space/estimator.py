@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from stylescape.core.arrays import FloatArray
 from stylescape.core.errors import InputError
 from stylescape.core.matrices import refuse_infinity
-from stylescape.space.fitting import fit_space, fit_zscores
+from stylescape.space.fitting import fit_scaling, without_rounding
 from stylescape.space.model import SpaceModel
 
 
@@ -49,9 +49,8 @@ class FeatureSpace(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         if self.scaling not in ("robust", "zscore"):
             raise InputError(f'No scaling "{self.scaling}". Choose "robust" or "zscore".')
         values = self._checked(X, reset=True)
-        names = getattr(self, "feature_names_in_", [""] * values.shape[1])
-        fit = fit_space if self.scaling == "robust" else fit_zscores
-        self.model_ = fit(values, list(names))
+        names = list(getattr(self, "feature_names_in_", [""] * values.shape[1]))
+        self.model_ = fit_scaling(without_rounding(values, names), names, self.scaling)
         return self
 
     def transform(self, X: ArrayLike) -> FloatArray:

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from stylescape.core.arrays import BoolArray, FloatArray
+from stylescape.core.arrays import BoolArray, FloatArray, IntArray
+from stylescape.core.disk import folder_of, stacked
+from stylescape.core.matrices import row_slices
 from stylescape.core.scaling import centre_and_spread
 from stylescape.features.catalog import floored_sets, sets_by_family
-from stylescape.space.model import SpaceModel, row_blocks, signed_log
+from stylescape.space.model import BLOCK_CELLS, SpaceModel, signed_log
 
 REACH = 3.0  # spreads; no scaled value passes it
 SAMPLE = 20_000  # rows on which percentiles and correlations are taken
@@ -18,39 +20,59 @@ FAMILY_VOTES = 16  # the most that a family weighs, in independent columns
 ROUNDING = 1e-7  # of the size of a value that has a floor, or of that floor
 
 
-def fit_zscores(values: FloatArray, names: Sequence[str]) -> SpaceModel:
-    """Fit plain z-scores: each column's mean and sample deviation."""
+def fit_scaling(values: FloatArray, names: Sequence[str], scaling: str) -> SpaceModel:
+    """Fit a "robust" or "zscore" space, to values that are `without_rounding`."""
+    return fit_space(values, names) if scaling == "robust" else _fit_zscores(values)
+
+
+def _fit_zscores(values: FloatArray) -> SpaceModel:
     centres, spreads = centre_and_spread(values)
-    spreads[rounding_only(values, names)] = np.inf
     count = len(centres)
     return SpaceModel(np.zeros(count), centres, spreads, np.array(np.inf), np.ones(count))
 
 
 def fit_space(values: FloatArray, names: Sequence[str]) -> SpaceModel:
     """Fit robust scales, and weights for the families that the columns' names begin with."""
-    chosen = np.random.default_rng(0).permutation(len(values))[:SAMPLE]
-    sample = values if len(values) <= SAMPLE else values[np.sort(chosen)]
+    sample = values[np.sort(np.random.default_rng(0).permutation(len(values))[:SAMPLE])]
+    sampled = len(sample) < len(values)
     floored = floored_sets(names)
     floors = np.array([floored[name].floors[name] if name in floored else 0.0 for name in names])
     scales = np.empty((len(names), 2))
     for i in range(len(names)):
         scales[i] = _scale(sample[:, [i]], floors[[i]])
-        if np.isinf(scales[i, 1]) and sample is not values:  # it may vary in rare rows
+        if np.isinf(scales[i, 1]) and sampled:  # it may vary in rare rows
             scales[i] = _scale(values[:, [i]], floors[[i]])
     centres, spreads = scales.T.copy()
-    spreads[rounding_only(values, names)] = np.inf
     model = SpaceModel(floors, centres, spreads, np.array(REACH), np.ones(len(names)))
 
     prefixes = [name.partition("_")[0] if "_" in name else "" for name in names]
     sets = sets_by_family() if any(prefixes) else {}
     families = np.array([prefix if prefix in sets else "" for prefix in prefixes])
-    useful = np.isfinite(model.spreads) & ~_repeats(model, values, known=families != "")
+    sets_of_repeats = _repeats(model, sample, np.arange(len(names)))
+    if sampled:  # columns that agree in the sample may differ in rare rows
+        alike = np.flatnonzero(np.bincount(sets_of_repeats)[sets_of_repeats] > 1)
+        sets_of_repeats[alike] = len(names) + _repeats(model, values, alike)
+    # Of each set, a column of a family stays.
+    preferred = np.argsort(families == "", kind="stable")
+    useful = np.zeros(len(names), bool)
+    useful[preferred[np.unique(sets_of_repeats[preferred], return_index=True)[1]]] = True
+    useful &= np.isfinite(model.spreads)
     weights = useful.astype(np.float64)
     for family in set(families[useful]) - {""}:
-        members = useful & (families == family)
-        scores = np.concatenate([model.scores(rows)[:, members] for rows in row_blocks(sample)])
+        members = np.flatnonzero(useful & (families == family))
+        scores = model.of_columns(members).scores(sample[:, members])
         weights[members] = _family_weights(scores, sets[family].votes)
     return replace(model, weights=weights)
+
+
+def without_rounding(values: FloatArray, names: Sequence[str]) -> FloatArray:
+    """Make constant the columns that vary by `rounding_only`, in a copy if there are any."""
+    if not (noise := rounding_only(values, names)).any():
+        return values
+    constants, parts = np.zeros(len(names), values.dtype), row_slices(*values.shape, BLOCK_CELLS)
+    constants[noise] = [column[np.isnan(column).argmin()] for column in values[:, noise].T]
+    blocks = (np.where(noise, constants, values[rows]) for rows in parts)
+    return stacked(blocks, values.shape, values.dtype, folder_of(values))
 
 
 def rounding_only(values: FloatArray, names: Sequence[str]) -> BoolArray:
@@ -87,12 +109,13 @@ def _scale(column: FloatArray, floor: FloatArray) -> tuple[float, float]:
     return median, np.median(gaps[gaps > rounding]) / 2 if gaps.max() > rounding else np.inf
 
 
-def _repeats(model: SpaceModel, values: FloatArray, known: BoolArray) -> BoolArray:
-    """Mark the columns that are another in other units; of each set, one of a family stays."""
-    random = np.random.default_rng(0)
-    signatures = np.zeros((len(known), 4))
-    for rows in row_blocks(values):
-        signatures += model.scores(rows).T @ random.standard_normal((len(rows), 4))
+def _repeats(model: SpaceModel, values: FloatArray, columns: IntArray) -> IntArray:
+    """Number some columns, alike where one is another in other units."""
+    model, random = model.of_columns(columns), np.random.default_rng(0)
+    signatures = np.zeros((len(columns), 4))
+    for rows in row_slices(len(values) * bool(len(columns)), values.shape[1], 16 * BLOCK_CELLS):
+        scores = model.scores(values[rows].take(columns, 1))
+        signatures += scores.T @ random.standard_normal((len(scores), 4))
     signatures *= np.sign(signatures[:, :1])
     signatures /= np.sqrt(len(values))
     if len(values) < FEWEST_FOR_REPEATS:
@@ -100,12 +123,9 @@ def _repeats(model: SpaceModel, values: FloatArray, known: BoolArray) -> BoolArr
 
     order = np.argsort(signatures[:, 0] + signatures[:, 1], kind="stable")
     differs = np.abs(np.diff(signatures[order], axis=0)).max(axis=1, initial=0) > 1e-5
-    sets = np.empty(len(known), np.intp)
-    sets[order] = np.append(0, differs.cumsum())
-    preferred = np.argsort(~known, kind="stable")
-    repeated = np.ones(len(known), bool)
-    repeated[preferred[np.unique(sets[preferred], return_index=True)[1]]] = False
-    return repeated
+    sets = np.zeros(len(columns), np.intp)
+    sets[order[1:]] = differs.cumsum()
+    return sets
 
 
 def _family_weights(scores: FloatArray, votes: float | None) -> FloatArray:

@@ -1,10 +1,11 @@
 """A fitted feature space, as plain arrays."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
 
 import numpy as np
 
-from stylescape.core.arrays import Arrays, FloatArray
+from stylescape.core.arrays import Arrays, FloatArray, IntArray
 from stylescape.core.matrices import row_slices
 
 BLOCK_CELLS = 1 << 16
@@ -36,8 +37,16 @@ class SpaceModel:
         np.copyto(scores, 0, where=np.isnan(scores))
         if np.isfinite(self.reach):
             np.clip(scores, -1e100, 1e100, out=scores)
-            scores /= np.sqrt(1 + np.square(scores / self.reach))
+            shrink = scores / self.reach
+            shrink *= shrink
+            shrink += 1
+            scores /= np.sqrt(shrink, out=shrink)
         return scores
+
+    def of_columns(self, columns: IntArray) -> "SpaceModel":
+        """Give the model of some columns."""
+        each = {name: one[columns] for name, one in self.to_arrays().items() if name != "reach"}
+        return SpaceModel(reach=self.reach, **each)
 
     def to_arrays(self) -> Arrays:
         """Give the model as named arrays, for the store."""
@@ -49,9 +58,9 @@ class SpaceModel:
         return cls(**{field.name: arrays[field.name] for field in fields(cls)})
 
 
-def row_blocks(rows: FloatArray) -> list[FloatArray]:
+def row_blocks(rows: FloatArray) -> Iterator[FloatArray]:
     """Cut a matrix into views that stay in the processor's cache."""
-    return [rows[part] for part in row_slices(len(rows), rows.shape[1], BLOCK_CELLS)]
+    return (rows[part] for part in row_slices(len(rows), rows.shape[1], BLOCK_CELLS))
 
 
 def signed_log(values: FloatArray, floors: FloatArray) -> FloatArray:

@@ -8,7 +8,7 @@ from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.column import Column
 from stylescape.core.nearest import nearest
 from stylescape.space.model import SpaceModel
-from stylescape.space.traits import shared_strength, worded_ends
+from stylescape.space.traits import UNSHARED, notable_only, shared_strength, worded_ends
 
 SPARE = 32  # extra candidates, so that rounding in the product cannot lose a neighbour
 
@@ -42,11 +42,11 @@ def shared_traits(
     ----------
     a, b : (columns,), the two images' raw features, not their places in the space
     """
-    one, other = space.scores(np.stack([np.ravel(a), np.ravel(b)]))
-    merits = shared_strength(one, other, worded_ends(columns))
+    one, other = notable_only(space.scores(np.stack([a, b]).reshape(2, -1)), worded_ends(columns))
+    merits = shared_strength(one, other)
     traits: dict[str, str] = {}
     for i in np.argsort(-merits, kind="stable"):
         phrase = columns[i].high if one[i] > 0 else columns[i].low
-        if np.isfinite(merits[i]) and phrase not in traits.values():
+        if merits[i] > UNSHARED and phrase not in traits.values():
             traits.setdefault(columns[i].family or columns[i].name, phrase)
     return list(traits.values())[:n]

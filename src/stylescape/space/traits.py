@@ -7,15 +7,19 @@ import numpy as np
 
 from stylescape.core.arrays import BoolArray, FloatArray, IntArray
 from stylescape.core.column import Column
+from stylescape.core.disk import folder_of
 from stylescape.core.matrices import row_slices
+from stylescape.core.progress import stage
 from stylescape.core.scaling import centre_and_spread, sampled_scale
 from stylescape.space.model import SpaceModel, row_blocks
 
 NOTABLE = 0.5  # spreads from the centre
+UNSHARED = -1e9
+COARSE_STEP = 1 / 40  # spreads; scores take a byte each where the features are too many for memory
 UNUSUAL = 16  # more than the page lists, as it drops those that repeat a phrase
 WORDED_BONUS = 8  # percentiles
 SAMPLE, LEAST_CORRELATION = 2000, 0.6  # for naming an axis
-BLOCK_ROWS, BLOCK_CELLS = 2000, 1 << 22
+BLOCK_ROWS, BLOCK_CELLS, CACHED_CELLS = 2000, 1 << 21, 1 << 16
 
 
 def worded_ends(columns: Sequence[Column]) -> BoolArray:
@@ -23,11 +27,23 @@ def worded_ends(columns: Sequence[Column]) -> BoolArray:
     return np.array([(bool(column.low), bool(column.high)) for column in columns])
 
 
-def shared_strength(one: FloatArray, other: FloatArray, worded: BoolArray) -> FloatArray:
-    """Rate how far scores stand out alike; minus infinity where they do not, or words lack."""
-    shared = np.minimum(np.abs(one), np.abs(other))
-    notable = (one * other > 0) & (shared >= NOTABLE) & np.where(one > 0, *worded.T[::-1])
-    return np.where(notable, shared - np.abs(one - other) / 2, -np.inf)
+def notable_only(scores: FloatArray, worded: BoolArray) -> FloatArray:
+    """Make 0 of the scores that do not stand out, or for which words lack."""
+    return scores * ((scores >= NOTABLE) & worded[:, 1] | (scores <= -NOTABLE) & worded[:, 0])
+
+
+def shared_strength(one: FloatArray, other: FloatArray) -> FloatArray:
+    """Rate how far notable scores stand out alike: the lesser, less half their difference.
+
+    It is below UNSHARED where they lie on different sides, or one is 0.
+    """
+    one, other = np.abs(one), other * np.sign(one)
+    strength, gap = np.minimum(one, other), np.abs(one - other)
+    gap *= 0.5
+    strength -= gap
+    other -= NOTABLE / 2  # arithmetic is many times quicker than a choice
+    other *= -UNSHARED * 10
+    return np.minimum(strength, other, out=strength)
 
 
 def strongest_shared(
@@ -41,19 +57,35 @@ def strongest_shared(
     -------
     (items, n): 1 + 2 × column, and 1 more if both are high; 0 where nothing stands out
     """
+    from stylescape.core.threads import in_threads  # a search has no use for it
+
     codes, worded = np.zeros(others.shape, np.int32), worded_ends(columns)
     if not len(kept := np.flatnonzero(worded.any(axis=1))):
         return codes
     ones = np.ones(len(columns))
     model = model or SpaceModel(0 * ones, *sampled_scale(features), np.array(np.inf), ones)
-    scores = np.vstack([model.scores(rows)[:, kept].astype("f4") for rows in row_blocks(features)])
-    for rows in row_slices(len(scores), 1, BLOCK_ROWS):
-        own, each = scores[rows], np.arange(len(scores[rows]))
-        for rank, items in enumerate(others[rows].T):
-            strength = shared_strength(own, scores[items], worded[kept])
-            best = strength.argmax(axis=1)
-            notable = np.isfinite(strength[each, best])
-            codes[rows, rank] = notable * (1 + 2 * kept[best] + (own[each, best] > 0))
+    model, coarse = model.of_columns(kept), folder_of(features) is not None
+    scores = np.empty((len(features), len(kept)), np.int8 if coarse else np.float32)
+    step = np.float32(COARSE_STEP if coarse else 1)
+
+    def score(block: slice) -> None:
+        values = features[block].take(kept, 1)
+        for rows, target in zip(row_blocks(values), row_blocks(scores[block]), strict=True):
+            found = notable_only(model.scores(rows).astype(np.float32), worded[kept])
+            target[:] = np.rint(found / step).clip(-127, 127) if coarse else found
+
+    def choose(block: slice) -> None:
+        own, theirs, found = scores[block] * step, others[block], codes[block]
+        for rows in row_slices(len(own), others.shape[1] * len(kept), CACHED_CELLS):
+            strength = shared_strength(own[rows, None], scores.take(theirs[rows], 0) * step)
+            best, items = strength.argmax(axis=2), np.arange(len(strength))[:, None]
+            shared = strength[items, np.arange(others.shape[1]), best] > UNSHARED
+            found[rows] = shared * (1 + 2 * kept[best] + (own[rows][items, best] > 0))
+
+    blocks = row_slices(*features.shape, BLOCK_CELLS)
+    with stage("Naming what neighbours share"):
+        in_threads(score, blocks)
+        in_threads(choose, blocks)
     return codes
 
 

@@ -1,20 +1,26 @@
 """The SQLite file: what was measured of each image, keyed by its content, and the last results."""
 
 import sqlite3
+import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.arrays import IntArray
 from stylescape.core.errors import InputError
+from stylescape.core.matrices import row_slices
+from stylescape.core.progress import stage
 from stylescape.store import formats
+from stylescape.store.bulk import read_measures
 from stylescape.store.formats import DECODING, FORMAT, RESULT, DamagedStore, checksum
 
 STORE_NAME = "study.sqlite"
 ROWS_AT_ONCE = 256
+CACHE_KILOBYTES = 8000
 PART_BYTES = 1 << 20  # SQLite refuses a value of over a gigabyte
 
 
@@ -29,19 +35,27 @@ def open_store(folder: Path, *, create: bool = False) -> Iterator["Store"]:
         raise InputError(f"{folder}: no study here. Make one with: stylescape run IMAGES -o DIR")
     try:
         # The rollback journal, not WAL: clusters keep their files on network drives.
-        with closing(sqlite3.connect(path, timeout=60)) as connection:
-            with suppress(sqlite3.DatabaseError):  # a read undoes a write that was cut short
-                connection.execute("PRAGMA page_count")
+        with ExitStack() as connections:
+            connection = _connect(path, connections)
             if create and not path.stat().st_size:
                 connection.executescript(formats.FIRST_SCHEMA)
             version = formats.format_of(connection, path)
             if create and version < FORMAT:
-                formats.upgrade(connection)
-            yield Store(connection, path, checked=create or version > 1)
+                with stage("Upgrading the store"):
+                    formats.upgrade(connection)
+            yield Store(connection, path, connections, checked=create or version > 1)
     except sqlite3.DatabaseError as error:
         if formats.is_damage(error):
             raise _damaged(path) from error
         raise OSError(f"{path}: {error}") from error
+
+
+def _connect(path: Path, connections: ExitStack) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=60, check_same_thread=False)
+    with suppress(sqlite3.DatabaseError):  # a read undoes a write that was cut short
+        connections.enter_context(closing(connection)).execute("PRAGMA page_count")
+        connection.execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
+    return connection
 
 
 def _damaged(path: Path) -> DamagedStore:
@@ -54,11 +68,15 @@ class Store:
     """An open store. An image is one file content, known by a number, whatever it is named.
 
     Every value that is read is held to its checksum, unless the format is too early to have any.
+    Other threads may read the measures that are committed.
     """
 
-    def __init__(self, connection: sqlite3.Connection, path: Path, *, checked: bool) -> None:
+    def __init__(
+        self, connection: sqlite3.Connection, path: Path, others: ExitStack, *, checked: bool
+    ) -> None:
         self._connection, self._path, self._checked = connection, path, checked
-        self._run = connection.execute
+        self._run, self._others = connection.execute, others
+        self._readers = {threading.get_ident(): connection}
 
     def commit(self) -> None:
         """Make everything written so far last."""
@@ -71,7 +89,7 @@ class Store:
 
     def sizes(self) -> set[int]:
         """Give the images' sizes in bytes. A file of any other size is new."""
-        return {size for (size,) in self._run("SELECT size FROM images")}
+        return set(self._numbers("size", "images").tolist())
 
     def image_of(self, digest: bytes) -> int | None:
         """Find an image by its content."""
@@ -80,13 +98,11 @@ class Store:
 
     def digests(self, images: IntArray) -> list[bytes]:
         """Give the SHA-256 of each image's content."""
-        known = dict(self._run("SELECT id, digest FROM images"))
-        return [known[image] for image in images.tolist()]
+        return self._of_images("digest", images)
 
     def sizes_of(self, images: IntArray) -> IntArray:
         """Give each image's size in bytes."""
-        known = dict(self._run("SELECT id, size FROM images"))
-        return np.array([known[image] for image in images.tolist()], np.int64)
+        return np.array(self._of_images("size", images), np.int64)
 
     def add_file(self, path: str, stamp: str, digest: bytes, size: int) -> int:
         """Record what a path holds now, and give its image."""
@@ -101,42 +117,44 @@ class Store:
         """Record measures of an image, by key."""
         for key, value in values.items():
             self._run("REPLACE INTO measures VALUES (?, ?, ?)", (key, image, value))
-            self._add_check(key, image, value, DECODING)
+            check = key, image, checksum(value, image), DECODING
+            self._run("REPLACE INTO checks VALUES (?, ?, ?, ?)", check)
 
-    def measured(self, key: str) -> IntArray:
-        """List the images that have a measure, from the present decoding."""
-        rows = self._run("SELECT image FROM checks WHERE key = ? AND decoding = ?", (key, DECODING))
-        return np.fromiter((image for (image,) in rows), np.int64)
+    def measured(self, key: str, decoding: int = DECODING) -> IntArray:
+        """List the images that have a measure, from the present decoding or another."""
+        checks = "checks WHERE key = ? AND decoding = ?"
+        [count] = self._run(f"SELECT count(*) FROM {checks}", (key, decoding)).fetchone()
+        [last] = self._run("SELECT max(image) FROM checks WHERE key = ?", (key,)).fetchone()
+        if count in (0, last):  # as after any finished run
+            return np.arange(1, count + 1)
+        return self._numbers("image", checks, key, decoding)
 
-    def first_decoded(self, key: str) -> IntArray:
-        """List the images that have a measure from decoding 1."""
-        rows = self._run("SELECT image FROM checks WHERE key = ? AND decoding = 1", (key,))
-        return np.fromiter((image for (image,) in rows), np.int64)
-
-    def accept_first_decoding(self, key: str, images: Iterable[int]) -> None:
+    def accept_first_decoding(self, key: str, images: IntArray) -> None:
         """Record that decoding 2 would give these images the same measure."""
-        query = "UPDATE checks SET decoding = 2 WHERE key = ? AND image = ? AND decoding = 1"
-        self._connection.executemany(query, ((key, image) for image in images))
+        query = """UPDATE checks SET decoding = 2
+            WHERE key = ? AND image IN (SELECT value FROM json_each(?)) AND decoding = 1"""
+        self._run(query, (key, str(images.tolist())))
 
     def measure(self, key: str, image: int) -> bytes:
         """Give one measure of one image."""
-        [value] = self._values(key, [int(image)])
-        return value
+        return self.measures(key, np.array([image]))[0]
+
+    def measures(self, key: str, images: IntArray) -> list[bytes]:
+        """Give one measure of each of several images. That is far quicker than one at a time."""
+        return [value for _, [values] in self._blocks([key], images) for value in values]
 
     def matrix(self, key: str, images: IntArray, dtype: DTypeLike = "<f8") -> NDArray:
         """Give one measure of many images, as a row each."""
-        joined = bytearray()
-        for value in self._values(key, images.tolist()):
-            joined += value
-        return np.frombuffer(joined, dtype).reshape(len(images), -1)
+        return self.features([key], images, dtype)
 
-    def features(self, keys: Sequence[str], images: IntArray) -> FloatArray:
-        """Give several families of many images side by side, with little memory to spare."""
-        width = sum(len(self.measure(key, images[0])) for key in keys) // 8
-        table = np.empty((len(images), width))
-        for start in range(0, len(images), ROWS_AT_ONCE):
-            block = slice(start, start + ROWS_AT_ONCE)
-            table[block] = np.hstack([self.matrix(key, images[block]) for key in keys])
+    def features(self, keys: Sequence[str], images: IntArray, dtype: DTypeLike = "<f8") -> NDArray:
+        """Give several measures of many images side by side, with little memory to spare."""
+        table = np.empty((0, 0), dtype)
+        for rows, measures in self._blocks(keys, images):
+            parts = [np.frombuffer(b"".join(one), dtype).reshape(len(one), -1) for one in measures]
+            if not len(table):
+                table = np.empty((len(images), sum(part.shape[1] for part in parts)), dtype)
+            np.concatenate(parts, axis=1, out=table[rows])
         return table
 
     def failures(self) -> dict[str, tuple[str, str]]:
@@ -147,18 +165,24 @@ class Store:
         """Record that the same attempt on this path would fail again."""
         self._run("REPLACE INTO failures VALUES (?, ?, ?)", (path, attempt, reason))
 
-    def replace_results(self, results: Iterable[tuple[str, bytes | memoryview]]) -> None:
-        """Put named results in the place of the last ones, from the next commit on."""
+    def replace_results(self, results: Iterable[tuple[str, bytes | Iterable[memoryview]]]) -> None:
+        """Put named results, whole or in pieces, in the place of the last from the next commit."""
         names = self._run("SELECT name FROM results WHERE part = 0").fetchall()
         self._connection.executemany(
             f"DELETE FROM checks WHERE key = ? AND image = {RESULT}", names
         )
         self._run("DELETE FROM results")
         for name, value in results:
-            self._add_check(name, RESULT, value, None)
-            for part, start in enumerate(range(0, len(value), PART_BYTES)):
-                piece = value[start : start + PART_BYTES]
-                self._run("INSERT INTO results VALUES (?, ?, ?)", (name, part, piece))
+            pieces, total = [memoryview(value)] if isinstance(value, bytes) else value, RESULT
+            parts = (
+                piece[start : start + PART_BYTES]
+                for piece in pieces
+                for start in range(0, len(piece), PART_BYTES)
+            )
+            for number, part in enumerate(parts):
+                self._run("INSERT INTO results VALUES (?, ?, ?)", (name, number, part))
+                total = checksum(part, total)
+            self._run(f"REPLACE INTO checks VALUES (?, {RESULT}, ?, NULL)", (name, total))
 
     def result(self, name: str) -> bytearray:
         """Give a named result, empty if there is none."""
@@ -174,6 +198,7 @@ class Store:
         self._run("RELEASE reading")
         return joined
 
+    @stage("Checking the store")
     def verify(self) -> None:
         """Read the whole store, and raise `DamagedStore` unless it is as it was written."""
         self._require(self._run("PRAGMA quick_check(1)").fetchone()[0] == "ok")
@@ -184,21 +209,28 @@ class Store:
         for (name,) in self._run("SELECT key FROM checks WHERE image = ?", (RESULT,)).fetchall():
             self.result(name)
 
-    def _values(self, key: str, images: list[int]) -> Iterator[bytes]:
-        check = "SELECT checksum FROM checks WHERE key = :key AND image = wanted.value"
-        query = f"""SELECT wanted.value, measures.value, ({check if self._checked else "NULL"})
-            FROM json_each(:images) AS wanted
-            LEFT JOIN measures ON measures.key = :key AND image = wanted.value"""
-        # LEFT JOIN keeps the order of the list.
-        for image, value, expected in self._run(query, {"key": key, "images": str(images)}):
-            self._require(
-                checksum(value, image) == expected if self._checked else isinstance(value, bytes)
-            )
-            yield value
+    def _blocks(
+        self, keys: Sequence[str], images: IntArray
+    ) -> Iterator[tuple[slice, list[Sequence[bytes]]]]:
+        """Read so few images at a time that their pages stay in the cache from key to key."""
+        if (thread := threading.get_ident()) not in self._readers:
+            self._readers[thread] = _connect(self._path, self._others)
+        for rows in row_slices(len(images), 1, ROWS_AT_ONCE):
+            found = read_measures(self._readers[thread], keys, images[rows], checked=self._checked)
+            if found is None:
+                raise _damaged(self._path)
+            yield rows, found
 
-    def _add_check(self, key: str, image: int, value: object, decoding: int | None) -> None:
-        check = key, image, checksum(value, image), decoding
-        self._run("REPLACE INTO checks VALUES (?, ?, ?, ?)", check)
+    def _numbers(self, column: str, source: str, *values: object) -> IntArray:
+        query = f"SELECT group_concat(CAST({column} AS INTEGER)) FROM {source}"
+        return np.fromstring(self._run(query, values).fetchone()[0] or "", np.int64, sep=",")
+
+    def _of_images(self, column: str, images: IntArray) -> list[Any]:
+        # LEFT JOIN keeps the order of the list.
+        query = f"SELECT {column} FROM json_each(?) LEFT JOIN images ON images.id = value"
+        found = [value for (value,) in self._run(query, (str(images.tolist()),))]
+        self._require(None not in found)
+        return found
 
     def _require(self, sound: bool) -> None:
         if not sound:

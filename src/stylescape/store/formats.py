@@ -77,12 +77,12 @@ def upgrade(connection: sqlite3.Connection) -> None:
     run = connection.execute
     run("BEGIN")
     run(CHECKS)
-    for key, image, value in run("SELECT * FROM measures"):
-        if isinstance(value, bytes) and isinstance(key, str) and isinstance(image, int):
-            # No checksum vouches for these. Only a histogram has long runs of zeros as a rule.
-            holed = HOLE in value and not key.startswith("histogram")
-            check = key, image, checksum(value, image), None if holed else 1
-            run("INSERT INTO checks VALUES (?, ?, ?, ?)", check)
+    connection.create_function("crc32", 2, crc32)
+    # No checksum vouches for these. Only a histogram has long runs of zeros as a rule.
+    query = """INSERT INTO checks SELECT key, image, crc32(value, image),
+        CASE WHEN key GLOB 'histogram*' OR NOT instr(value, ?) THEN 1 END FROM measures
+        WHERE typeof(value) = 'blob' AND typeof(key) = 'text' AND typeof(image) = 'integer'"""
+    run(query, (HOLE,))
     sums: dict[str, int] = {}
     for name, part in run("SELECT name, value FROM results ORDER BY name, part"):
         sums[name] = checksum(part, sums.get(name, RESULT))

@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Iterable
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Generic, NotRequired, Self, TypedDict, TypeVar, overload
 
 import numpy as np
@@ -10,13 +11,16 @@ import numpy as np
 from stylescape.core.arrays import Arrays, BoolArray, FloatArray, IntArray
 from stylescape.core.errors import InputError
 from stylescape.core.files import PathLike, as_path
+from stylescape.core.matrices import row_slices
 from stylescape.store.database import Store, open_store
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+BLOCK_CELLS = 1 << 20
+
 T = TypeVar("T")
-Encoded = tuple[str, bytes | memoryview]
+Encoded = tuple[str, bytes | Iterable[memoryview]]
 
 
 class Features(TypedDict):
@@ -62,7 +66,8 @@ class Result(Generic[T]):
         """Give the name and the bytes."""
         content: Any = value
         if self.format == "f32":  # too large to copy
-            return self.name, np.ascontiguousarray(content, "<f4").data.cast("B")
+            blocks = (content[rows] for rows in row_slices(*content.shape, BLOCK_CELLS))
+            return self.name, (np.ascontiguousarray(one, "<f4").data.cast("B") for one in blocks)
         buffer = io.BytesIO()
         if self.format == "npz":
             np.savez(buffer, allow_pickle=False, **content)
@@ -104,7 +109,7 @@ def table_result(name: str) -> Result["DataFrame"]:
 
 def write_results(store: Store, fingerprint: str, results: Iterable[Encoded]) -> None:
     """Put a run's results in the place of the last, from the next commit on."""
-    store.replace_results([FINGERPRINT.encode(fingerprint), *results])
+    store.replace_results(chain([FINGERPRINT.encode(fingerprint)], results))
 
 
 def stored_fingerprint(store: Store) -> str | None:
@@ -157,4 +162,4 @@ class Results:
             items = items[~self.items["withheld"][items]]
         key, images = self.features["thumbnail"], self.items["images"][items]
         with open_store(self.folder) as store:
-            return [store.measure(key, image) for image in images]
+            return store.measures(key, images)

@@ -30,7 +30,7 @@ from stylescape.sources.source import Source
 from stylescape.tables.columns import find_columns
 
 if TYPE_CHECKING:
-    from stylescape.som.map import SelfOrganizingMap
+    from stylescape.som.model import MapModel
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Plan:
     notes: Notes
     writings: Writings
 
-    def som(self) -> "SelfOrganizingMap":
+    def som(self) -> "MapModel":
         """Make the run's map, yet to be trained."""
         from stylescape.api.steps.mapping import new_map
 

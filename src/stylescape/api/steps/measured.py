@@ -1,6 +1,9 @@
 """What a run reads from the store about its images, once they are measured."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -10,17 +13,24 @@ import pandas as pd
 from stylescape.api.extract import columns_of
 from stylescape.api.inputs.plan import Plan
 from stylescape.core.arrays import BoolArray, FloatArray, IntArray
+from stylescape.core.disk import stacked
+from stylescape.core.files import as_path
+from stylescape.core.matrices import row_slices
+from stylescape.core.progress import stage, tracked
+from stylescape.core.threads import in_threads
 from stylescape.pipeline import derivatives
 from stylescape.pipeline.ingest import Collection
 from stylescape.pipeline.worker import keyed_families
 from stylescape.report.content import Pictures
 from stylescape.report.export import feature_writer
 from stylescape.space.duplicates import near_duplicates
-from stylescape.space.fitting import rounding_only
+from stylescape.space.fitting import fit_scaling, without_rounding
+from stylescape.space.model import SpaceModel
 from stylescape.store.database import Store
-from stylescape.store.results import Features
 
-ROWS_AT_ONCE = 1 << 13
+ROWS_AT_ONCE, READ_ROWS = 1 << 13, 1 << 10  # for all threads, and for one
+FACT_BYTES = 4 * 8
+HISTOGRAMS = 2000  # the most that a group's mean is taken of
 DOUBLE_CELLS = 1 << 23  # a larger table is studied in single precision, in half the memory
 
 
@@ -35,50 +45,83 @@ class FileFacts:
     duplicates: pd.DataFrame
 
 
-def describe_features(plan: Plan) -> Features:
-    """Say how the images were measured, and which features are studied."""
-    return Features(
-        measuring=asdict(plan.job.settings),
-        keys=list(keyed_families(plan.job.settings)),
-        thumbnail=derivatives.thumbnail_key(plan.settings.picture_size),
-        measured=[column.name for column in columns_of(plan.job.settings)],
-        studied=[asdict(column) for column in plan.columns],
-    )
+@dataclass(frozen=True)
+class Measured:
+    """A row for each image. The matrices of a very large collection lie on disk."""
+
+    values: FloatArray  # the features that are studied
+    space: FloatArray
+    scaling: SpaceModel
+    facts: FileFacts
+
+    @property
+    def large(self) -> bool:
+        """Whether steps take long enough to gain from running side by side."""
+        return self.values.size > DOUBLE_CELLS
 
 
-def read_features(store: Store, plan: Plan, found: Collection, export: Path) -> FloatArray:
-    """Export all the features, and give those to study."""
-    measuring = plan.job.settings
-    names = pd.Index([column.name for column in columns_of(measuring)])
+def read_measured(store: Store, plan: Plan, found: Collection, export: Path) -> Measured:
+    """Export all the features, and place the images in the space of those that are studied."""
+    names = [column.name for column in plan.columns]
+    shape, scratch = (len(found.images), len(names)), as_path(plan.settings.out)
+    dtype = np.float64 if np.prod(shape) <= DOUBLE_CELLS else np.float32
+    with ThreadPoolExecutor(1) as beside:
+        facts = beside.submit(_read_facts, store, found, plan.items["path"])
+        with closing(_exported(store, plan, found, export)) as blocks:
+            values = without_rounding(stacked(blocks, shape, dtype, scratch), names)
+        scaling = fit_scaling(values, names, plan.settings.scaling)
+        space = stacked(_placed(scaling, values), shape, np.float32, scratch)
+    return Measured(values, space, scaling, facts.result())
+
+
+def _exported(
+    store: Store, plan: Plan, found: Collection, export: Path
+) -> Generator[FloatArray, None, None]:
+    """Give the studied features in blocks. Each is written out whole while the next is read."""
+    keys = list(keyed_families(plan.job.settings))
+    names = pd.Index([column.name for column in columns_of(plan.job.settings)])
     studied = names.get_indexer([column.name for column in plan.columns])
-    shape = len(found.images), len(studied)
-    values = np.empty(shape, np.float64 if np.prod(shape) <= DOUBLE_CELLS else np.float32)
-    with feature_writer(export, names) as write:
-        for start in range(0, len(values), ROWS_AT_ONCE):
-            block = slice(start, start + ROWS_AT_ONCE)
-            rows = store.features(list(keyed_families(measuring)), found.images[block])
-            write(found.paths[block], rows)
-            values[block] = rows[:, studied]
-    noise = rounding_only(values, list(names[studied]))
-    values[:, noise] = values[0, noise]
-    return values
+    blocks = row_slices(len(found.images), 1, ROWS_AT_ONCE)
+    with feature_writer(export, names) as write, ThreadPoolExecutor(1) as writer:
+        written = writer.submit(int)
+        for block in tracked(blocks, "Reading the features"):
+            parts = np.array_split(found.images[block], -(-len(found.images[block]) // READ_ROWS))
+            rows = np.concatenate(in_threads(partial(store.features, keys), parts))
+            written.result()
+            written = writer.submit(write, found.paths[block], rows)
+            yield rows.take(studied, axis=1)
+        written.result()
+
+
+def _placed(scaling: SpaceModel, values: FloatArray) -> Iterator[FloatArray]:
+    blocks = row_slices(len(values), 1, ROWS_AT_ONCE)
+    for block in tracked(blocks, "Scaling the features"):
+        rows = values[block]
+        yield from in_threads(scaling.transform, np.array_split(rows, -(-len(rows) // READ_ROWS)))
 
 
 def file_properties(store: Store, images: IntArray, sizes: IntArray) -> pd.DataFrame:
     """Give what should not tell a group: the files' size in pixels, and their compression."""
-    width, height = store.matrix(derivatives.FACTS, images).T[:2]
+    return _properties(store.matrix(derivatives.FACTS, images), sizes)
+
+
+def _properties(facts: FloatArray, sizes: IntArray) -> pd.DataFrame:
+    width, height = facts.T[:2]
     density = sizes / (width * height)
     return pd.DataFrame({"width": width, "height": height, "bytes_per_pixel": density})
 
 
-def read_facts(store: Store, found: Collection, paths: pd.Series) -> FileFacts:
+@stage("Looking for copies")
+def _read_facts(store: Store, found: Collection, paths: pd.Series) -> FileFacts:
     """Give the files' properties, and find their copies."""
-    monochrome, blank = store.matrix(derivatives.FACTS, found.images).T[2:]
-    confounds = file_properties(store, found.images, found.sizes)
+    both = store.features([derivatives.FACTS, derivatives.FINGERPRINT], found.images, np.uint8)
+    facts, fingerprints = both[:, :FACT_BYTES].copy().view("<f8"), both[:, FACT_BYTES:]
+    monochrome, blank = facts.T[2:]
+    confounds = _properties(facts, found.sizes)
     # Equal files are copies even where fingerprints say nothing, as of a flat colour.
     _, first, same = np.unique(found.images, return_index=True, return_inverse=True)
     originals, distances = first[same], np.zeros(len(paths))
-    pairs, apart = near_duplicates(store.matrix(derivatives.FINGERPRINT, found.images, np.uint8))
+    pairs, apart = near_duplicates(fingerprints)
     originals[pairs[:, 1]], distances[pairs[:, 1]] = pairs[:, 0], apart
     copies = np.flatnonzero((originals != np.arange(len(paths))) & (blank == 0))
     exact = found.images[copies] == found.images[originals[copies]]
@@ -92,11 +135,12 @@ def read_facts(store: Store, found: Collection, paths: pd.Series) -> FileFacts:
 
 
 def read_histograms(store: Store, images: IntArray, groups: pd.Series) -> pd.DataFrame:
-    """Give each group's mean histogram."""
+    """Give each group's mean histogram, of evenly spaced works in a large group."""
     members = groups.groupby(groups).indices
+    samples = {group: rows[:: -(-len(rows) // HISTOGRAMS)] for group, rows in members.items()}
     means = {
         group: store.matrix(derivatives.HISTOGRAM, images[rows], "<f4").mean(axis=0, dtype=float)
-        for group, rows in members.items()
+        for group, rows in samples.items()
         if group
     }
     return pd.DataFrame(means).T

@@ -8,13 +8,14 @@ from concurrent.futures import Future
 from itertools import islice
 from typing import NamedTuple
 
+from stylescape.core.background import in_background
 from stylescape.core.errors import InputError
 from stylescape.sources.iiif.canvases import resolved
 from stylescape.sources.iiif.documents import Document, kept, key_of, load
 from stylescape.sources.iiif.values import Node, credit_of, id_of, nodes, text_of, type_of
 from stylescape.sources.source import Skipped
 from stylescape.sources.web.addresses import digest, host_of, identity, public_name
-from stylescape.sources.web.cache import Cache, in_background
+from stylescape.sources.web.cache import Cache
 from stylescape.sources.web.client import Client, FetchError
 
 log = logging.getLogger("stylescape")

@@ -2,22 +2,18 @@
 
 import json
 import os
-import threading
 import time
 import uuid
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import BinaryIO
 
 from stylescape.core.errors import InputError
 from stylescape.core.settings import FetchSettings
 from stylescape.sources.web.addresses import digest
 from stylescape.sources.web.client import FetchError
-
-T = TypeVar("T")
 
 CACHE_NAME = ".stylescape.fetched"  # in an output folder
 VITAL_SHARE = 0.25  # a host with less of a collection is done without while it is down
@@ -105,17 +101,3 @@ class Cache:
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
-
-
-def in_background(call: Callable[..., T], *args: Any) -> Future[T]:
-    """Start a call in a thread which, unlike an executor's, does not hold up Ctrl-C."""
-    future: Future[T] = Future()
-
-    def work() -> None:
-        try:
-            future.set_result(call(*args))
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=work, daemon=True).start()
-    return future
