@@ -6,6 +6,7 @@ from os.path import commonprefix
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from stylescape.catalogue.dates import read_dates
 from stylescape.catalogue.groups import spelling_notes, tidy_groups
@@ -23,14 +24,13 @@ from stylescape.catalogue.join import JoinedTable
 from stylescape.catalogue.keys import are_linked, join_tables
 from stylescape.catalogue.merge import merged, unmatched
 from stylescape.catalogue.narrowing import heading_of, narrowed, only_kept, within_years
+from stylescape.catalogue.spellings import first_folders
 from stylescape.catalogue.where import select_items
 from stylescape.core.arrays import BoolArray
 from stylescape.core.errors import InputError
 from stylescape.core.words import counted, listed
 from stylescape.tables.columns import find_column, usual_columns
-from stylescape.tables.text import TEXT, as_text, table_name, words
-
-_BELOW_FOLDER = r"(?s)/.*|^[^/]*$"
+from stylescape.tables.text import TEXT, as_text, rewritten, table_name, words
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Catalogue:
 
 
 def build_catalogue(
-    paths: Sequence[str],
+    images: Sequence[str],
     table: pd.DataFrame | Sequence[pd.DataFrame] | None,
     *,
     group: str | None = None,
@@ -88,6 +88,7 @@ def build_catalogue(
         raise InputError(
             f'There is no table to find the column "{wanted}" in. Give one with --metadata.'
         )
+    paths = pd.Series(pa.array(images, pa.large_string()), dtype=TEXT)
     sources = join_tables(paths, tables, file, folder)
     lone, losses = unmatched(sources, paths)
     if linked := are_linked(tables):
@@ -117,12 +118,12 @@ def build_catalogue(
     pages = cells.drop(columns=[sources[0].key] if linked else [])
     title, link = usual_column(pages, TITLE_NAMES), usual_column(pages, LINK_NAMES, is_address)
 
-    items = pd.DataFrame({"path": pd.array(paths, dtype=TEXT)})
+    items = pd.DataFrame({"path": paths})
     labels = text(group)
     if not (group or linked):
         # A folder that holds all is no group.
-        shared = commonprefix(list(paths)).rfind("/") + 1  # noqa: RUF071
-        labels = items["path"].str[shared:].str.replace(_BELOW_FOLDER, "", regex=True)
+        shared = commonprefix([paths.min(), paths.max()]).rfind("/") + 1  # noqa: RUF071
+        labels = first_folders(paths.str[shared:])
     written = text(date)
     if ends:
         ranges = ends[0].where(ends[0] == ends[1], ends[0] + "–" + ends[1])
@@ -157,9 +158,9 @@ def build_catalogue(
 
 def _cells(joined: JoinedTable, column: str, count: int) -> pd.Series:
     """Give a cell of a table for each image: its file column may also be its title or its link."""
-    cells = np.full(count, "", object)
-    cells[joined.items] = as_text(joined.table[column]).to_numpy()[joined.rows]
-    return pd.Series(cells, dtype=TEXT)
+    rows = np.full(count, -1)
+    rows[joined.items] = joined.rows
+    return pd.Series(as_text(joined.table[column]).array.take(rows, allow_fill=True, fill_value=""))
 
 
 def _years(cells: pd.Series) -> pd.Series:
@@ -168,7 +169,8 @@ def _years(cells: pd.Series) -> pd.Series:
 
 def _links(cells: pd.Series) -> pd.Series:
     links = as_text(cells).where(is_address, "")
-    return links.str.replace(r"(?i)^www\.", "https://www.", regex=True)
+    bare = links.str.startswith(("w", "W"))
+    return rewritten(links, bare, lambda some: "https://www." + some.str[4:])
 
 
 _IN_ROLE: dict[str, Callable[[pd.Series], pd.Series]] = {

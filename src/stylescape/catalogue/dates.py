@@ -5,7 +5,7 @@ import pandas as pd
 
 from stylescape.catalogue.months import conventions_of
 from stylescape.catalogue.years import read_span
-from stylescape.core.arrays import FloatArray
+from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.tables.text import as_text
 
 _EARLIEST, _LATEST = -100_000, 2200  # a later "year" is a slip, or a spreadsheet's count of days
@@ -29,8 +29,10 @@ def read_dates(values: pd.Series, ends: tuple[pd.Series, pd.Series] | None = Non
     start, end : the time covered, in decimal years. 1889 runs from 1889 to 1890, and June 1889
         from 1889.414 to 1889.496, so their mean is the best guess of the moment.
     """
-    text = _with_days_counted(as_text(values))
-    codes, distinct = pd.factorize(text)
+    codes, distinct = pd.factorize(as_text(values))
+    days = _with_days_counted(pd.Series(distinct), np.bincount(codes))
+    same, distinct = pd.factorize(days)
+    codes = same[codes]
     conventions = conventions_of(distinct.tolist())
     read = [read_span(date, conventions) or [np.nan] * 4 for date in distinct.tolist()]
     spans = np.array(read, float).reshape(-1, 4)
@@ -61,11 +63,11 @@ def read_dates(values: pd.Series, ends: tuple[pd.Series, pd.Series] | None = Non
     return dates
 
 
-def _with_days_counted(text: pd.Series) -> pd.Series:
+def _with_days_counted(text: pd.Series, rows: IntArray) -> pd.Series:
     """Write out a spreadsheet's counts of days, in a column whose numbers are mostly such."""
     days = pd.to_numeric(text.where(text.str.fullmatch(r"[0-9]{1,5}(\.[0-9]+)?")))
     counts_days = days.between(_LATEST + 1, _LAST_DAY)
-    if 2 * counts_days.sum() <= days.count():
+    if 2 * rows[counts_days].sum() <= rows[days.notna()].sum():
         return text
     dates = _DAY_ZERO + pd.to_timedelta(days.where(counts_days), unit="D")
     return text.mask(counts_days, dates.dt.strftime("%Y-%m-%d"))
@@ -73,7 +75,8 @@ def _with_days_counted(text: pd.Series) -> pd.Series:
 
 def _with_ends(spans: FloatArray, begin: pd.Series, end: pd.Series) -> FloatArray:
     first, last = (
-        pd.to_numeric(as_text(years), errors="coerce").to_numpy(float) for years in (begin, end)
+        pd.to_numeric(distinct, errors="coerce").to_numpy(float)[codes]
+        for codes, distinct in (pd.factorize(as_text(years)) for years in (begin, end))
     )
     # Museums write 0 for a year that is unknown.
     given = (first >= _EARLIEST) & (first <= last) & (last <= _LATEST) & (last != 0)

@@ -1,29 +1,36 @@
 """Match the file names in a table to the images that were found."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from urllib.parse import unquote
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 
-from stylescape.core.arrays import IntArray
-from stylescape.core.files import IMAGE_SUFFIX
+from stylescape.catalogue.spellings import (
+    LINK,
+    LOOSENINGS,
+    Spellings,
+    fronts,
+    normalised,
+    tails,
+    without_escapes,
+)
+from stylescape.core.arrays import BoolArray, IntArray
+from stylescape.tables.text import TEXT, places_among
 
-_LINK = "link:/"  # stands for any scheme and host
 _ABSOLUTE = re.compile(r"[/~]|\w+:")
-_ZEROS = re.compile(r"(?<![^/])0+(?=\d+$)")
+
+Leads = Callable[[pd.Series], BoolArray]
 
 
 @dataclass
 class Join:
     """Which rows name which images. Both are given by their places."""
 
-    rows: dict[int, list[int]] = field(default_factory=dict)  # for each image that has any
+    images: IntArray  # for each row, or -1
     doubtful: dict[int, list[int]] = field(default_factory=dict)  # a row's candidate images
     outranked: dict[int, list[int]] = field(default_factory=dict)  # its image has a closer row
 
@@ -43,7 +50,7 @@ class JoinedTable:
         return cls(table, np.arange(len(table)), np.arange(len(table)))
 
 
-def join_names(paths: Sequence[str], names: Sequence[str], folder: str = "") -> Join:
+def join_names(paths: Spellings, names: pd.Series, folder: str = "") -> Join:
     """Give each image the rows that name it best.
 
     The closest kind of match is tried first, and an image that has its row is out of the running:
@@ -51,38 +58,18 @@ def join_names(paths: Sequence[str], names: Sequence[str], folder: str = "") -> 
     to the image folder, named `folder`; with folders missing; then the same as a link spells it,
     and without the extension.
     """
-    join = Join()
-    exact = {path: image for image, path in enumerate(paths)}
-    waiting = {}
-    for row, name in enumerate(names):
-        if name in exact:
-            join.rows.setdefault(exact[name], []).append(row)
-        elif name:
-            waiting[row] = name
-    if not waiting:
-        return join
-    leads = _leads_to_folder(paths, names, folder)
-    spellings: Sequence[str] = paths
-    for loosen in (_normalised, _without_escapes, _without_extension, _without_zeros):
-        if waiting:
-            spellings = [loosen(path) for path in spellings]
-            waiting = {row: loosen(name) for row, name in waiting.items()}
-            _match(join, spellings, waiting, leads)
+    names = names.reset_index(drop=True)
+    join = Join(places_among(names, paths.exact).copy())
+    waiting = names[(join.images < 0) & (names != "")]
+    leads = cache(partial(_leads_to_folder, paths, names[names != ""], folder))
+    spelled = iter(paths)
+    for loosen in LOOSENINGS:
+        if len(waiting):
+            waiting = _match(join, next(spelled), loosen(waiting), leads)
     return join
 
 
-def stem(name: str) -> str:
-    """Reduce a path to what every way of writing it keeps."""
-    return _loosest(name).rpartition("/")[2]
-
-
-def _loosest(name: str) -> str:
-    return _without_zeros(_without_extension(_without_escapes(_normalised(name))))
-
-
-def _leads_to_folder(
-    paths: Sequence[str], names: Sequence[str], folder: str
-) -> Callable[[str], bool]:
+def _leads_to_folder(paths: Spellings, names: pd.Series, folder: str) -> Leads:
     """Make the test of whether the folders in front of a row's path end at the image folder.
 
     They do if they end in its name. If no row's do, it is the highest folder in which the table
@@ -90,94 +77,82 @@ def _leads_to_folder(
     Several folders may have been poured into one, but a lone find beside a folder that finds most
     of the images is a namesake.
     """
-    known, folder = set(map(_loosest, paths)), _without_escapes(_normalised(folder))
-    ends = {tail for path in known for tail in _tails(path)}
-    fronts: Counter[str] = Counter()
-    for name in map(_loosest, filter(None, names)):
-        if tail := next((tail for tail in (name, *_tails(name)) if tail in known), None):
-            fronts[name.removesuffix(tail)] += 1
-        elif name in ends:
-            fronts[""] += 1
+    known, names = paths.loosest.drop_duplicates(), Spellings(names).loosest
+    folder = without_escapes(normalised(pd.Series([folder], dtype=TEXT))).item()
+    whole = _among(names, known)
+    found = _longest_tails(names[~whole], known, lambda ends: np.ones(len(ends), bool))
+    finds = Counter(fronts(names, found).value_counts().to_dict())
+    rest = names[~whole].drop(found.index)
+    if bare := whole.sum() + (len(rest) and _among(rest, _all_tails(known)).sum()):
+        finds[""] = bare
     unnamed = not folder
-    if not any(f"/{folder}/" in f"/{_loosest(name)}" for name in names):
+    if not ("/" + names).str.contains(f"/{folder}/", regex=False).any():
         folder = ""
 
-    @cache
     def leads(front: str) -> bool:
-        front = _without_escapes(front)
-        if front.startswith(_LINK):  # a download keeps none of a link's folders
+        if front.startswith(LINK):  # a download keeps none of a link's folders
             return not folder or front.endswith(f"/{folder}/") or not linked
         if folder:
             return f"/{front}".endswith(f"/{folder}/")
         above = [front[: slash.end()] for slash in re.finditer("/", front[:-1])]
-        if fronts[front] == 1 and most > max(len(known) / 2, 1):
+        if finds[front] == 1 and most > max(len(known) / 2, 1):
             return False
-        return fronts.keys().isdisjoint(
+        return finds.keys().isdisjoint(
             above if unnamed and _ABSOLUTE.match(front) else ["", *above]
         )
 
-    most = max(fronts.values(), default=0)
-    linked = any(front.startswith(_LINK) and front.endswith(f"/{folder}/") for front in fronts)
-    return leads
+    def each_leads(texts: pd.Series) -> BoolArray:
+        codes, distinct = pd.factorize(texts)
+        return np.array([*map(leads, without_escapes(pd.Series(distinct)).tolist())], bool)[codes]
+
+    most = max(finds.values(), default=0)
+    linked = any(front.startswith(LINK) and front.endswith(f"/{folder}/") for front in finds)
+    return each_leads
 
 
-def _without_escapes(name: str) -> str:
-    """A link has %20 or + where a file has a space, and a wiki or a download has _."""
-    if "%" in name:
-        name = unicodedata.normalize("NFC", unquote(name)).casefold()
-    return name.replace(" ", "_").replace("+", "_").replace("/file:", "/")
+def _among(names: pd.Series, others: pd.Series) -> BoolArray:
+    return places_among(names, others) >= 0
 
 
-def _without_extension(name: str) -> str:
-    return IMAGE_SUFFIX.sub("", name)
+def _all_tails(paths: pd.Series) -> pd.Series:
+    return pd.concat([paths.iloc[:0], *tails(paths)])
 
 
-def _without_zeros(name: str) -> str:
-    """A spreadsheet turns the id 007 into 7."""
-    return _ZEROS.sub("", name)
+def _longest_tails(
+    names: pd.Series, paths: pd.Series, allowed: Callable[[pd.Series], BoolArray]
+) -> pd.Series:
+    """Give, for the names that have one, the longest allowed tail that is a path."""
+    found = [names.iloc[:0]]
+    for ends in tails(names):
+        if len(ends := ends[_among(ends, paths)]):
+            found.append(ends[allowed(ends)])
+    every = pd.concat(found)
+    return every[~every.index.duplicated()].sort_index()
 
 
-def _normalised(name: str) -> str:
-    if "://" in name:
-        name = re.sub(r"[?#].*", "", name)
-        name = unquote(re.sub(r"^.*?://[^/]*/", "/" if name[:5] == "file:" else _LINK, name))
-    name = unicodedata.normalize("NFC", name).casefold().replace("\\", "/").replace("\xa0", " ")
-    return name.strip(' "').removeprefix("./").replace("//", "/")
+def _match(join: Join, paths: pd.Series, names: pd.Series, leads: Callable[[], Leads]) -> pd.Series:
+    """Settle the rows that fit any image, and give the names of the others."""
+    waiting = names.drop(_settle(join, names, paths))
+    longer = _longest_tails(waiting, paths, lambda ends: leads()(fronts(names, ends)))
+    if len(waiting := waiting.drop(_settle(join, longer, paths))):
+        return waiting.drop(_settle(join, waiting.str.removeprefix(LINK), _all_tails(paths)))
+    return waiting
 
 
-def _tails(path: str) -> Iterator[str]:
-    """Give a path without its first folder, then without its second too, and so on."""
-    while "/" in path:
-        path = path.partition("/")[2]
-        yield path
-
-
-def _match(
-    join: Join, paths: Sequence[str], waiting: dict[int, str], leads: Callable[[str], bool]
-) -> None:
-    """Settle the waiting rows that fit any image, and take them off the list."""
-    whole: dict[str, list[int]] = {}
-    ends: dict[str, list[int]] = {}
-    for image, path in enumerate(paths):
-        whole.setdefault(path, []).append(image)
-        for tail in _tails(path):
-            ends.setdefault(tail, []).append(image)
-
-    def longer(name: str) -> list[int] | None:
-        tails = (tail for tail in _tails(name) if tail in whole and leads(name.removesuffix(tail)))
-        return next(map(whole.get, tails), None)
-
-    def shorter(name: str) -> list[int] | None:
-        return ends.get(name.removeprefix(_LINK))
-
-    for fits in (whole.get, longer, shorter):
-        fitting = {row: images for row, name in waiting.items() if (images := fits(name))}
-        taken = set(join.rows)
-        for row, images in fitting.items():
-            del waiting[row]
-            if len(images) > 1:
-                join.doubtful[row] = images
-            elif images[0] in taken:
-                join.outranked[row] = images
-            else:
-                join.rows.setdefault(images[0], []).append(row)
+def _settle(join: Join, names: pd.Series, paths: pd.Series) -> IntArray:
+    """Join names, indexed by row, to equal paths, indexed by image. Give the rows that fit any."""
+    codes, distinct = pd.factorize(names)
+    meant = places_among(paths, pd.Series(distinct))
+    images, meant = paths.index.to_numpy()[meant >= 0], meant[meant >= 0]
+    images, counts = images[np.lexsort((images, meant))], np.bincount(meant, None, len(distinct))
+    starts, rows = np.cumsum(counts) - counts, names.index.to_numpy()
+    several, one = counts[codes] > 1, counts[codes] == 1
+    lists = {n: images[starts[n] :][: counts[n]].tolist() for n in np.unique(codes[several])}
+    join.doubtful |= {
+        int(row): lists[n] for row, n in zip(rows[several], codes[several], strict=True)
+    }
+    sure, images = rows[one], images[starts[codes[one]]]
+    taken = np.isin(images, join.images, kind="table")
+    join.outranked.update(zip(sure[taken].tolist(), images[taken, None].tolist(), strict=True))
+    join.images[sure[~taken]] = images[~taken]
+    return rows[several | one]

@@ -9,13 +9,24 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from stylescape.catalogue.join import JoinedTable, join_names, stem
+from stylescape.catalogue.join import JoinedTable, join_names
+from stylescape.catalogue.spellings import Spellings, file_names
 from stylescape.core.errors import InputError
+from stylescape.core.streams import streamed
 from stylescape.core.words import counted, listed
 from stylescape.tables.columns import check_headings, find_column, usual_columns
-from stylescape.tables.text import as_text, each_text, fold, table_name, words
+from stylescape.tables.text import (
+    as_text,
+    each_text,
+    fold,
+    places_among,
+    rewritten,
+    table_name,
+    words,
+)
 
 LINKS = "links"  # in the `attrs` of a table that listed the images itself: its column of them
+_PADDED = r"^0*(\d+)(\.0)?$"
 _FILE = (
     "path|relative path|file path|image path|file|file name|image file|image file name|image|"
     "image name|img|picture|photo|arquivo|archivo|fichier|datei|dateiname|bestand|imagem|imagen"
@@ -41,9 +52,10 @@ class _Candidate(NamedTuple):
 
 
 def join_tables(
-    paths: Sequence[str], tables: Sequence[pd.DataFrame], file: str | None, folder: str
+    images: pd.Series, tables: Sequence[pd.DataFrame], file: str | None, folder: str
 ) -> list[KeyedTable]:
     """Join every table. Those that surely name the images come first, in the order given."""
+    paths = Spellings(images)
     for table in tables:
         check_headings(table)
     if are_linked(tables):
@@ -51,11 +63,10 @@ def join_tables(
     named = [_named_column(table, file) for table in tables]
     if file and not any(named):
         find_column(tables[0], file, "--file-column")
-    stems = {stem(path) for path in paths}
     sources: list[KeyedTable] = []
     waiting: list[_Candidate] = []
     for table, column in zip(tables, named, strict=True):
-        column, sure, count = (column, True, 0) if column else _file_column(table, stems)
+        column, sure, count = (column, True, 0) if column else _file_column(table, paths)
         if column and sure:
             sources.append(_by_name(paths, table, column, folder))
         else:
@@ -69,21 +80,20 @@ def are_linked(tables: Sequence[pd.DataFrame]) -> bool:
     return bool(tables) and LINKS in tables[0].attrs
 
 
-def _join_to_links(paths: Sequence[str], tables: Sequence[pd.DataFrame]) -> list[KeyedTable]:
+def _join_to_links(paths: Spellings, tables: Sequence[pd.DataFrame]) -> list[KeyedTable]:
     """Join the table that listed the images, and then the others: by a key, or else by name."""
     first, column = tables[0], tables[0].attrs[LINKS]
-    images = pd.Index(paths).get_indexer(first[column])
+    images = places_among(first[column], paths.exact)
     sources = [KeyedTable(JoinedTable(first, np.arange(len(first)), images), column, [])]
     waiting = [_Candidate(table, None, 0) for table in tables[1:]]
     while keys := [(n, key) for n, one in enumerate(waiting) if (key := _shared_key(one, sources))]:
         sources.append(_by_key(waiting.pop(keys[0][0]).table, *keys[0][1]))
-    stems = {stem(path) for path in paths} if waiting else set()
-    waiting = [_Candidate(table, *_file_column(table, stems)[::2]) for table, _, _ in waiting]
+    waiting = [_Candidate(table, *_file_column(table, paths)[::2]) for table, _, _ in waiting]
     return _join_rest(paths, sources, waiting, "")
 
 
 def _join_rest(
-    paths: Sequence[str], sources: list[KeyedTable], waiting: list[_Candidate], folder: str
+    paths: Spellings, sources: list[KeyedTable], waiting: list[_Candidate], folder: str
 ) -> list[KeyedTable]:
     while waiting:
         # Ids may fit numbered files by chance, so a key is tried before they are.
@@ -98,8 +108,8 @@ def _join_rest(
         else:
             others = listed(table_name(source.joined.table) for source in sources)
             raise InputError(
-                f"{table_name(table)}: no column names the images, such as {listed(paths[:2])} "
-                f"(found: {listed(table.columns, 30)}). Add one, or name it with --file-column."
+                f"{table_name(table)}: no column names the images, such as "
+                f"{listed(paths.exact.iloc[:2])} (found: {listed(table.columns, 30)}). Add one, or name it with --file-column."
                 + (others and f" Or give it a column of ids with the same heading as in {others}.")
             )
     return sources
@@ -115,7 +125,7 @@ def _is_id(column: str) -> bool:
     return bool(re.search(r"\bid\b|(object|work|image|artist|uu)id$", words(column)))
 
 
-def _file_column(table: pd.DataFrame, stems: set[str]) -> tuple[str | None, bool, int]:
+def _file_column(table: pd.DataFrame, paths: Spellings) -> tuple[str | None, bool, int]:
     """Find the column that names the images: by its heading if that fits, or else by content.
 
     Returns
@@ -123,21 +133,28 @@ def _file_column(table: pd.DataFrame, stems: set[str]) -> tuple[str | None, bool
     The column; whether its heading or its extensions leave no doubt; the images that it names.
     """
 
-    def score(column: str) -> tuple[bool, int, float]:
-        cells = [name for name in as_text(table[column]).tolist() if name]
-        names = {name for name in set(cells) if stem(name) in stems}
-        extension = any(re.search(r"\.[A-Za-z]", name) for name in names)
-        distinct = len(set(cells)) / max(len(cells), 1)
+    usual = usual_columns(table, _FILE)
+    if len(usual) == 1:
+        names = as_text(table[usual[0]])
+        same = places_among(file_names(paths.exact), file_names(names.iloc[:1000])) >= 0
+        if same.any() or (places_among(Spellings(names).stems, paths.stems) >= 0).any():
+            return usual[0], True, 0
+    stems = paths.stems.drop_duplicates()
+
+    def score(column: pd.Series) -> tuple[bool, int, float]:
+        cells = as_text(column)
+        cells = cells[cells != ""]
+        names = cells.drop_duplicates()
+        distinct = len(names) / max(len(cells), 1)
+        names = names[places_among(Spellings(names).stems, stems) >= 0]
+        extension = bool(names.str.contains(r"\.[A-Za-z]").any())
         # A few numbers may fit numbered files by chance.
         likely = 2 * len(names) > min(len(cells), len(stems)) and distinct > 0.9
-        likely |= _is_id(column) and len(names) > 0.9 * len(stems)
-        return extension, len(names) if extension or likely or column in usual else 0, distinct
+        likely |= _is_id(str(column.name)) and len(names) > 0.9 * len(stems)
+        return extension, len(names) if extension or likely or column.name in usual else 0, distinct
 
-    usual = usual_columns(table, _FILE)
-    if len(usual) == 1 and any(stem(name) in stems for name in as_text(table[usual[0]])):
-        return usual[0], True, 0
-    ids = filter(_is_id, table.columns)
-    scores = {column: score(column) for column in dict.fromkeys([*usual, *ids, *table.columns])}
+    columns = dict.fromkeys([*usual, *filter(_is_id, table.columns), *table.columns])
+    scores = dict(zip(columns, streamed(score, (table[name] for name in columns)), strict=True))
     best = max(scores, key=lambda c: (*scores[c][:2], c in usual, _is_id(c), scores[c][2]))
     extension, count, _ = scores[best]
     if count and not (usual and 10 * count < min(len(stems), len(table))):
@@ -145,9 +162,9 @@ def _file_column(table: pd.DataFrame, stems: set[str]) -> tuple[str | None, bool
     return next(iter(usual), None), False, 0
 
 
-def _by_name(paths: Sequence[str], table: pd.DataFrame, file: str, folder: str) -> KeyedTable:
-    names = as_text(table[file]).tolist()
-    join, notes = join_names(paths, names, folder), []
+def _by_name(spelled: Spellings, table: pd.DataFrame, file: str, folder: str) -> KeyedTable:
+    names, paths = as_text(table[file]).reset_index(drop=True), spelled.exact
+    join, notes = join_names(spelled, names, folder), []
     if join.doubtful:
         examples = "; ".join(
             f'"{names[row]}" could be {paths[images[0]]} or {paths[images[1]]}'
@@ -157,21 +174,22 @@ def _by_name(paths: Sequence[str], table: pd.DataFrame, file: str, folder: str) 
             f"More than one image fits {counted(len(join.doubtful), 'row')}, left unjoined: "
             f"{examples}. Write the folder and the extension in the table."
         )
-    if not join.rows:
+    if not len(rows := np.flatnonzero(join.images >= 0)):
         raise InputError(
             f'{table_name(table)}: nothing in the column "{file}" ({listed(names, 2)}) names one '
             f"of the images ({listed(paths, 2)}). "
             + (notes[0] if notes else "Give paths from the image folder down.")
         )
-    rows, images = np.array([(row, image) for image, rows in join.rows.items() for row in rows]).T
     possible = [*join.doubtful.items(), *join.outranked.items()]
-    return KeyedTable(JoinedTable(table, rows, images, possible), file, notes)
+    return KeyedTable(JoinedTable(table, rows, join.images[rows], possible), file, notes)
 
 
 def _keys(cells: pd.Series) -> pd.Series:
     """Give keys as they are compared. A spreadsheet turns 007 into 7, and pandas 7 into 7.0."""
-    keys = each_text(cells, lambda key: re.sub(r"^0*(\d+)(\.0)?$", r"\1", fold(key)))
-    return keys.reset_index(drop=True)
+    keys = as_text(cells).reset_index(drop=True)
+    keys = rewritten(keys, keys.str.contains("[^0-9a-z._-]"), lambda some: each_text(some, fold))
+    padded = keys.str.startswith("0") | keys.str.endswith(".0")
+    return rewritten(keys, padded, lambda some: some.str.replace(_PADDED, r"\1", regex=True))
 
 
 def _shared_key(
@@ -196,11 +214,12 @@ def _shared_key(
                     continue  # joined by name, which forgives a token
                 keys = _keys(table[ours])
                 keys, wanted = keys[keys != ""], _keys(source.joined.table[theirs])
-                matches = wanted.iloc[source.joined.rows].isin(keys).sum()
-                distinct = keys.is_unique if candidate.fits else keys.nunique() > len(keys) / 2
+                matches = (places_among(wanted, keys)[source.joined.rows] >= 0).sum()
+                unique = (count := keys.nunique()) == len(keys)
+                distinct = unique if candidate.fits else count > len(keys) / 2
                 if matches and (_is_id(ours) or distinct):
                     specific = points_here or (_is_id(ours) and own != "id")
-                    rank = keys.is_unique, specific, _is_id(ours), matches, own == heading
+                    rank = unique, specific, _is_id(ours), matches, own == heading
                     if best is None or rank > best:
                         best, found = rank, (source, theirs, ours)
     return found
@@ -224,28 +243,30 @@ def _key_by_values(
             if numbers and _counts_rows(keys) and _counts_rows(wanted):
                 continue
             wanted = wanted[wanted != ""]
-            if wanted.nunique() > 1 and wanted.isin(keys).mean() >= 0.9:
+            if wanted.nunique() > 1 and (places_among(wanted, keys) >= 0).mean() >= 0.9:
                 found.append((source, theirs, ours))
     ids = [key for key in found if _is_id(key[1]) or _is_id(key[2])] or found
     return ids[0] if len(ids) == 1 else None
 
 
 def _counts_rows(keys: pd.Series) -> bool:
-    return any(keys.tolist() == list(map(str, range(n, n + len(keys)))) for n in (0, 1))
+    return any(
+        (keys == as_text(pd.Series(np.arange(len(keys)) + n, keys.index))).all() for n in (0, 1)
+    )
 
 
 def _by_key(table: pd.DataFrame, parent: KeyedTable, theirs: str, ours: str) -> KeyedTable:
     other, name = parent.joined, table_name(table)
-    keys, wanted = _keys(table[ours]), _keys(other.table[theirs]).tolist()
-    having = {key: rows for key, rows in keys.groupby(keys).indices.items() if key}
-    pairs = dict.fromkeys(
-        (row, image)
-        for their_row, image in zip(other.rows.tolist(), other.items.tolist(), strict=True)
-        for row in having.get(wanted[their_row], ())
+    keys = _keys(table[ours])
+    keys = keys[keys != ""]
+    having = pd.DataFrame({"key": places_among(keys, keys), "row": keys.index})
+    wanted = places_among(_keys(other.table[theirs]), keys)
+    pairs = pd.DataFrame({"key": wanted[other.rows], "image": other.items}).drop_duplicates()
+    rows, images = pairs.merge(having)[["row", "image"]].to_numpy().T
+    doubts = pd.DataFrame(
+        [(wanted[at], images) for at, images in other.possible], columns=["key", "images"]
     )
-    possible = [
-        (row, images) for at, images in other.possible for row in having.get(wanted[at], ())
-    ]
+    possible = list(doubts.merge(having)[["row", "images"]].itertuples(index=False, name=None))
     # An artist's date is not the work's.
     taken = set(map(words, other.table.columns))
     clashing = [column for column in table if column != ours and words(column) in taken]
@@ -253,6 +274,5 @@ def _by_key(table: pd.DataFrame, parent: KeyedTable, theirs: str, ours: str) -> 
     notes = [f'{name}: joined by "{ours}" to "{theirs}" of {table_name(other.table)}.']
     if renamed:
         notes[0] += f" Renamed, since both have them: {listed(renamed.values())}."
-    rows, images = np.array(list(pairs)).T
     joined = JoinedTable(table.rename(columns=renamed), rows, images, possible)
     return KeyedTable(joined, ours, notes, names_images=False)

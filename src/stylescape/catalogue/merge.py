@@ -10,7 +10,7 @@ from stylescape.core.words import counted, listed
 from stylescape.tables.text import TEXT, as_text, table_name
 
 
-def merged(sources: Sequence[KeyedTable], paths: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
+def merged(sources: Sequence[KeyedTable], paths: pd.Series) -> tuple[pd.DataFrame, list[str]]:
     """Give each image one row, of the cells on which all its rows agree."""
     columns: dict[str, pd.Series] = {}
     notes: list[str] = []
@@ -32,15 +32,13 @@ def merged(sources: Sequence[KeyedTable], paths: Sequence[str]) -> tuple[pd.Data
     return pd.DataFrame(columns, pd.RangeIndex(len(paths))), notes
 
 
-def _agreed(source: KeyedTable, paths: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
+def _agreed(source: KeyedTable, paths: pd.Series) -> tuple[pd.DataFrame, list[str]]:
     joined = source.joined
     cells = joined.table.drop(columns=source.key).reset_index(drop=True)
-    first = np.full(len(paths), -1)
-    images, places = np.unique(joined.items, return_index=True)
-    first[images] = joined.rows[places]
+    first, later = np.full(len(paths), -1), pd.Index(joined.items).duplicated()
+    first[joined.items[~later]] = joined.rows[~later]
     whole_numbers = dict.fromkeys(cells.select_dtypes("int64"), "Int64")
     rows = cells.astype(whole_numbers).reindex(first).reset_index(drop=True)
-    later = joined.rows != first[joined.items]
     images, others = joined.items[later], joined.rows[later]
     disputed = np.zeros(len(images), bool)
     for column in cells if len(images) else ():
@@ -59,27 +57,26 @@ def _agreed(source: KeyedTable, paths: Sequence[str]) -> tuple[pd.DataFrame, lis
     ]
 
 
-def unmatched(
-    sources: Sequence[KeyedTable], paths: Sequence[str]
-) -> tuple[pd.DataFrame, list[str]]:
+def unmatched(sources: Sequence[KeyedTable], paths: pd.Series) -> tuple[pd.DataFrame, list[str]]:
     """List the images that no table names, and the rows that name no image."""
-    lone, rows, notes = np.ones(len(paths), bool), [], []
+    lone, parts, notes = np.full(len(paths), bool(sources)), [paths.iloc[:0]], []
     for source in sources:
         joined = source.joined
         if source.names_images:
             lone[joined.items] = False
-            names = as_text(joined.table[source.key]).tolist()
-            unused = np.setdiff1d(np.arange(len(names)), joined.rows).tolist()
-            rows += [names[row] or f"row {row + 1}" for row in unused]
-        elif without := len(paths) - len(np.unique(joined.items)):
+            unused = np.flatnonzero(np.bincount(joined.rows, minlength=len(joined.table)) == 0)
+            names = as_text(joined.table[source.key].iloc[unused]).reset_index(drop=True)
+            parts.append(names.where(names != "", "row " + as_text(pd.Series(unused + 1))))
+        elif without := len(paths) - np.count_nonzero(np.bincount(joined.items)):
             notes.append(f"{table_name(joined.table)} has no row for {counted(without, 'image')}.")
-    images = [paths[image] for image in np.flatnonzero(lone).tolist()]
-    if images and sources:
+    images, rows = paths[lone], pd.concat(parts)
+    if len(images):
         count = counted(len(images), "image")
         notes.append(f"No row for {count}, kept on the map: {listed(images, 3)}.")
-    else:
-        images = []
-    if rows:
+    if len(rows):
         notes.append(f"No image for {counted(len(rows), 'row')}: {listed(rows, 3)}.")
-    kinds = ["image with no row"] * len(images) + ["row with no image"] * len(rows)
-    return pd.DataFrame({"kind": kinds, "name": images + rows}, dtype=TEXT), notes
+    kinds = pd.array(["image with no row", "row with no image"], TEXT)
+    kinds = kinds.take(np.repeat([0, 1], [len(images), len(rows)]))
+    return pd.DataFrame(
+        {"kind": kinds, "name": pd.concat([images, rows], ignore_index=True)}
+    ), notes

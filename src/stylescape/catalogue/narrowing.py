@@ -7,7 +7,6 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -29,8 +28,8 @@ def heading_of(condition: str) -> str:
 
 
 def narrowed(
-    sources: list[KeyedTable], paths: Sequence[str], conditions: Sequence[str]
-) -> tuple[list[KeyedTable], Sequence[str]]:
+    sources: list[KeyedTable], paths: pd.Series, conditions: Sequence[str]
+) -> tuple[list[KeyedTable], pd.Series]:
     """Apply the conditions that the tables' own cells decide. The tables keep all their rows."""
     tables = [replace(one.joined, table=one.joined.table.drop(columns=one.key)) for one in sources]
     columns = {column for one in tables for column in one.table}
@@ -60,8 +59,8 @@ def within_years(years: pd.Series, conditions: Sequence[str]) -> BoolArray:
 
 
 def only_kept(
-    sources: list[KeyedTable], paths: Sequence[str], kept: BoolArray
-) -> tuple[list[KeyedTable], Sequence[str]]:
+    sources: list[KeyedTable], paths: pd.Series, kept: BoolArray
+) -> tuple[list[KeyedTable], pd.Series]:
     """Forget the other images."""
     places = np.cumsum(kept) - 1
 
@@ -72,6 +71,5 @@ def only_kept(
         ]
         return JoinedTable(one.table, one.rows[pairs], places[one.items[pairs]], possible)
 
-    return [replace(one, joined=among_kept(one.joined)) for one in sources], [
-        *compress(paths, kept)
-    ]
+    narrow = [replace(one, joined=among_kept(one.joined)) for one in sources]
+    return narrow, paths[kept].reset_index(drop=True)

@@ -32,9 +32,10 @@ def set_qualified_aside(groups: pd.Series, columns: pd.DataFrame) -> tuple[pd.Da
         and its `master`, under the group's name if there is such a group
     notes
     """
-    cells = [as_text(groups).tolist(), *(as_text(one).tolist() for _, one in columns.items())]
-    rows = pd.Series(list(zip(*cells, strict=True)), groups.index, object)
-    split = {name: split_qualifier(name) for name in set(cells[0]) if name}
+    texts = map(as_text, [groups, *(one for _, one in columns.items())])
+    cells = pd.DataFrame({place: text.array for place, text in enumerate(texts)})
+    codes, distinct = cells.groupby(list(cells), sort=False).ngroup(), cells.drop_duplicates()
+    split = {name: split_qualifier(name) for name in set(distinct[0]) if name}
     by_word = defaultdict(list)
     for name, (_, qualifier) in split.items():
         for word in () if qualifier else set(words(name).split()):
@@ -77,8 +78,7 @@ def set_qualified_aside(groups: pd.Series, columns: pd.DataFrame) -> tuple[pd.Da
                 return "", other, group
         return group, "", ""
 
-    codes, distinct = pd.factorize(rows)
-    readings = [read(*row) for row in distinct]
+    readings = [read(*row) for row in distinct.to_numpy().tolist()]
     works = pd.DataFrame(readings, columns=["group", "attribution", "master"], dtype=TEXT)
     works = works.iloc[codes].set_axis(groups.index)
     qualified = works["attribution"][works["attribution"] != ""]

@@ -93,7 +93,9 @@ def feature_writer(path: Path, names: Sequence[str]) -> Iterator[Callable[..., N
     from pyarrow import parquet
 
     schema = pa.schema([("path", pa.string()), *((name, pa.float64()) for name in names)])
-    with parquet.ParquetWriter(path, schema, use_dictionary=False) as writer:
+    # Measurements do not compress, and no reader skips rows by their ranges.
+    plain = {"use_dictionary": False, "compression": "none", "write_statistics": False}
+    with parquet.ParquetWriter(path, schema, **plain) as writer:
         yield lambda paths, rows: writer.write_table(
             pa.table([list(paths), *rows.T], schema=schema)
         )

@@ -9,6 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
+
+from stylescape.core.arrays import BoolArray, IntArray
 
 TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -34,7 +37,13 @@ def cell_text(value: Any) -> str:
 
 def as_text(values: pd.Series) -> pd.Series:
     """Give any column as unpadded text, "" where it is empty."""
-    if not isinstance(values.dtype, pd.StringDtype):
+    if values.dtype.kind in "iu":
+        values = pd.Series(pa.array(values).cast(pa.string()), values.index, TEXT, values.name)
+    elif values.dtype.kind in "fbM" or isinstance(values.dtype, pd.CategoricalDtype):
+        codes, distinct = pd.factorize(values)
+        texts = pd.array([*map(cell_text, distinct), ""], TEXT).take(codes)
+        values = pd.Series(texts, values.index, name=values.name)
+    elif not isinstance(values.dtype, pd.StringDtype):
         values = pd.Series(list(map(cell_text, values)), values.index, TEXT, values.name)
     return values.astype(TEXT).fillna("").str.strip()
 
@@ -51,6 +60,26 @@ def each_text(values: pd.Series, convert: Callable[[str], Any], dtype: Any = TEX
     codes, distinct = pd.factorize(as_text(values))
     converted = pd.array([convert(text) for text in distinct.tolist()], dtype=dtype)
     return pd.Series(converted.take(codes), values.index, name=values.name)
+
+
+def rewritten(
+    text: pd.Series, which: pd.Series | BoolArray, convert: Callable[[pd.Series], pd.Series]
+) -> pd.Series:
+    """Convert only the cells that need it."""
+    if not (which := np.asarray(which, bool)).any():
+        return text
+    places = np.where(which, len(text) + np.cumsum(which) - 1, np.arange(len(text)))
+    return pd.concat([text, convert(text[which])]).iloc[places]
+
+
+def is_ascii(text: pd.Series) -> BoolArray:
+    """Mark the cells that have no accent or other script."""
+    return np.asarray(pc.string_is_ascii(pa.array(text)), bool)
+
+
+def places_among(text: pd.Series, others: pd.Series) -> IntArray:
+    """Find each cell's first place among others, or -1. pandas would make Python's strings."""
+    return np.asarray(pc.index_in(pa.array(text), pa.array(others)).fill_null(-1), np.int64)
 
 
 def tidy(text: str) -> str:
