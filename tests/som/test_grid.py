@@ -46,4 +46,4 @@ def test_the_separable_gaussian_equals_the_table_of_all_pairs(shape, topology):
     grid = Grid(*shape, topology)
     values = np.random.default_rng(0).random((grid.size, 3))
     pulls = np.exp(-cdist(grid.positions(), grid.positions(), "sqeuclidean") / (2 * 1.3**2))
-    np.testing.assert_allclose(grid.spread(values, 1.3), pulls @ values)
+    np.testing.assert_allclose(grid.spreading(1.3)(values), pulls @ values)

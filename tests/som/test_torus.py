@@ -20,7 +20,7 @@ def test_no_unit_lies_on_a_border(topology):
     grid = Grid(6, 7, topology, toroidal=True)
     assert set(np.bincount(grid.edges().ravel())) == {6 if topology == "hexagonal" else 4}
     pulls = np.exp(-squared_distances(grid) / (2 * 1.5**2))
-    np.testing.assert_allclose(grid.spread(np.eye(grid.size), 1.5), pulls)
+    np.testing.assert_allclose(grid.spreading(1.5)(np.eye(grid.size)), pulls)
     np.testing.assert_allclose(np.linalg.norm(grid.sides()[1], axis=1), 1)
 
 

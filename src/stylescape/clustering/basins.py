@@ -1,16 +1,14 @@
 """The clusters that a sample of rows supports: small basins, merged until valleys separate them."""
 
 import heapq
-from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.sparse import coo_array, csr_array
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse import csr_array
 
-from stylescape.clustering.borders import membership, smooth_borders, without_scraps
+from stylescape.clustering.borders import membership, smooth_borders, strongest, without_scraps
 from stylescape.clustering.graph import NeighbourGraph, dequantize, kneighbors_graph
+from stylescape.clustering.hierarchy import roots
 from stylescape.clustering.level import best_level, undivided
 from stylescape.clustering.splitting import split_at_valleys
 from stylescape.clustering.valleys import MOST_AXES, leading_scores, separated
@@ -54,6 +52,8 @@ def _parted(graph: NeighbourGraph, random: np.random.Generator) -> IntArray:
 
 def _islands(points: FloatArray) -> IntArray:
     """Label groups of two or more that lie several times further apart than any step within."""
+    from scipy.cluster.hierarchy import fcluster, linkage  # slow to import, and seldom needed
+
     labels = np.zeros(len(points), np.intp)
     if len(points) < 4:
         return labels
@@ -67,41 +67,46 @@ def _islands(points: FloatArray) -> IntArray:
     return labels
 
 
+def _basins(ties: csr_array) -> IntArray:
+    """Let each point run to its strongest tie. Basins are numbered by their first points."""
+    flow, each = strongest(ties), np.arange(ties.shape[0])
+    ends = roots(np.where(flow[flow] == each, np.minimum(flow, each), flow))
+    _, firsts, basins = np.unique(ends, return_index=True, return_inverse=True)
+    return firsts.argsort().argsort()[basins]
+
+
 def _merge(graph: NeighbourGraph, ties: csr_array) -> list[IntArray]:
-    """Let each point run to its strongest tie, then join the basins, best tied first.
+    """Join the basins, best tied first.
 
     Two groups that are separated stay so until either has grown, when they are tested again.
     """
-    count = len(graph.points)
-    flow = coo_array((np.ones(count), (np.arange(count), ties.argmax(axis=1))), ties.shape)
-    basins = connected_components(flow, directed=False)[1]
+    basins = _basins(ties)
     members = membership(basins)
     between = (members.T @ ties @ members).tocsr()
     between.sort_indices()
     groups = dict(enumerate(members_by_label(basins)))
     volume = np.append(between.sum(axis=1), np.zeros(len(groups)))
     heir = np.arange(len(volume))  # the group that each has become part of
+    alive = np.ones(len(volume))
     borders: dict[int, tuple[IntArray, FloatArray]] = {}  # each group's neighbours, and its ties
     # A pair waits with its younger group, and only each group's best pair is in the queue.
-    waiting: dict[int, Iterator[tuple[float, int, float]]] = {}
+    waiting: dict[int, FloatArray] = {}
     queue: list[tuple[float, int, int, float]] = []
 
     def offer(b: int) -> None:
-        for rank, a, tie in waiting[b]:
-            if a in groups:
-                heapq.heappush(queue, (rank, a, b, tie))
-                return
+        (others, tied), merits = borders[b], waiting[b]
+        merits *= alive[others]
+        if len(merits) and merits[best := merits.argmax()]:
+            heapq.heappush(queue, (-merits.item(best), others.item(best), b, tied.item(best)))
+            merits[best] = 0
 
     def meet(b: int, others: IntArray, tied: FloatArray) -> None:
-        borders[b] = others, tied
-        others, tied = others[others < b], tied[others < b]
-        ranks = -tied / np.sqrt(volume[others] * volume[b])
-        order = np.argsort(ranks, stable=True)
-        waiting[b] = zip(*(part[order].tolist() for part in (ranks, others, tied)), strict=True)
+        borders[b], waiting[b] = (others, tied), tied / np.sqrt(volume[others] * volume[b])
+        waiting[b][others.searchsorted(b) :] = 0
         offer(b)
 
-    for basin, (start, end) in enumerate(pairwise(between.indptr)):
-        meet(basin, between.indices[start:end], between.data[start:end])
+    for basin, (start, end) in enumerate(pairwise(between.indptr.tolist())):
+        meet(basin, between.indices[start:end].astype(np.intp), between.data[start:end])
     joined = len(groups)
     while queue:
         _, a, b, tie = heapq.heappop(queue)
@@ -115,10 +120,11 @@ def _merge(graph: NeighbourGraph, ties: csr_array) -> list[IntArray]:
         groups[joined] = np.concatenate([groups.pop(a), groups.pop(b)])
         volume[joined] = volume[a] + volume[b]
         heir[(heir == a) | (heir == b)] = joined
+        alive[a] = alive[b] = 0
         del waiting[a], waiting[b]
         (of_a, ties_a), (of_b, ties_b) = borders.pop(a), borders.pop(b)
-        tied = np.bincount(heir[np.append(of_a, of_b)], np.append(ties_a, ties_b)).astype(float)
-        others = np.flatnonzero(tied > 0)
+        tied = np.bincount(heir[np.concatenate([of_a, of_b])], np.concatenate([ties_a, ties_b]))
+        (others,) = (tied > 0).nonzero()
         meet(joined, others, tied[others])
         joined += 1
     return list(groups.values())

@@ -2,11 +2,11 @@
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import softmax
 
 from stylescape.clustering.graph import NeighbourGraph
 from stylescape.clustering.valleys import leading_scores
 from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.matrices import row_slices
 
 ROUNDS = 8
 MORE_CUT = 2.0  # a smooth border cuts more links than one fitted to the points, but not many more
@@ -16,7 +16,16 @@ SELF_CONTAINED = 0.75  # the share of its links that a very small cluster must k
 
 def membership(labels: IntArray) -> csr_array:
     """Give a (points, groups) table with a 1 for each point's group."""
-    return csr_array((np.ones(len(labels)), (np.arange(len(labels)), labels)))
+    layout = np.ones(len(labels)), labels.copy(), np.arange(len(labels) + 1)
+    return csr_array(layout, (len(labels), labels.max() + 1))
+
+
+def strongest(table: csr_array) -> IntArray:
+    """Give the first column that holds each row's highest entry. SciPy loops over the rows."""
+    starts = table.indptr[:-1]
+    highest = np.maximum.reduceat(table.data, starts).repeat(np.diff(table.indptr))
+    columns = np.where(table.data == highest, table.indices, table.shape[1])
+    return np.minimum.reduceat(columns, starts).astype(np.intp)
 
 
 def smooth_borders(graph: NeighbourGraph, labels: IntArray) -> IntArray:
@@ -26,7 +35,7 @@ def smooth_borders(graph: NeighbourGraph, labels: IntArray) -> IntArray:
     thin out. They are believed unless they move many points or cut through dense places.
     """
     links = graph.links()
-    voted = (links @ (links @ membership(labels))).argmax(axis=1)
+    voted = strongest(links @ (links @ membership(labels)))
     if labels.max() == 0:
         return voted
     modelled = _mixture_labels(leading_scores(graph.points), labels)
@@ -59,15 +68,19 @@ def _mixture_labels(points: FloatArray, labels: IntArray) -> IntArray:
 
     The fewer its points, the more a Gaussian is widened. scikit-learn can only widen all alike.
     """
-    shares = membership(labels).toarray().T
+    shares = membership(labels).T.toarray("C")
     floor = np.eye(points.shape[1]) * 1e-12 * points.var(axis=0).max()
+    columns = np.ascontiguousarray(points.T)
     for _ in range(ROUNDS):
-        for share in shares:  # each is replaced by its Gaussian's log-likelihood
-            mass = share.sum() + 1e-9
-            centred = points - share @ points / mass
-            variances, axes = np.linalg.eigh((centred.T * share) @ centred / mass + floor)
-            variances = np.abs(variances) + variances.mean() / mass
-            spread = (centred @ axes) ** 2 @ (1 / variances)
-            share[:] = np.log(mass) - (spread + np.log(variances).sum()) / 2
-        shares = softmax(shares, axis=0)
+        for part in row_slices(len(shares), points.size, 1 << 16):
+            share = shares[part]  # each is replaced by its Gaussian's log-likelihood
+            mass = share.sum(axis=1, keepdims=True) + 1e-9
+            centred = columns - (share @ points / mass)[..., None]
+            scatter = (centred * (share / mass)[:, None]) @ centred.mT
+            variances, axes = np.linalg.eigh(scatter + floor)
+            variances = np.abs(variances) + variances.mean(axis=1, keepdims=True) / mass
+            spread = ((1 / variances)[:, None] @ (axes.mT @ centred) ** 2)[:, 0]
+            share[:] = np.log(mass) - (spread + np.log(variances).sum(axis=1, keepdims=True)) / 2
+        shares = np.exp(np.maximum(shares - shares.max(axis=0), -200))  # lower is slow, and nothing
+        shares /= shares.sum(axis=0)
     return shares.argmax(axis=0)

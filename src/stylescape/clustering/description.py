@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from stylescape.clustering.results import Cluster, Level, Trait
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.column import Column
-from stylescape.core.matrices import sums_by_label
+from stylescape.core.matrices import members_by_label, row_slices, sums_by_label
 from stylescape.core.nearest import nearest
 from stylescape.core.scaling import sampled_scale
+from stylescape.core.threads import in_threads
 from stylescape.som.dataset import Dataset
 
 MOST_TRAITS = 6
@@ -28,25 +28,30 @@ def describe_levels(
     sums -= centre * mass
     scale = np.abs(sums / np.maximum(mass, 1)).max() or np.abs(centre).max() or 1.0
     means = [_pool(sums, cut) / np.maximum(_pool(mass, cut), 1) / scale for cut in cuts]
-    squares, remoteness = np.zeros(len(centre)), np.empty((len(cuts), len(data)), np.float32)
-    for part, block in data.chunks():
-        block -= centre
-        block /= scale
-        block[np.isnan(block)] = 0
-        squares += np.einsum("ij,ij->j", block, block)
-        for level, cut in enumerate(cuts):
-            steps = means[level][cut[units[part]]]
-            steps -= block
-            remoteness[level, part] = np.vecdot(steps, steps)
+    remoteness = np.empty((len(cuts), len(data)), np.float32)
+
+    def measure(part: slice) -> FloatArray:
+        rows, squares = data.read(part), np.zeros(len(centre))
+        for run in row_slices(len(rows), len(centre), 1 << 15):  # these stay in the cache
+            block = rows[run] - centre
+            block /= scale
+            block[np.isnan(block)] = 0
+            squares += np.einsum("ij,ij->j", block, block)
+            for cut, mean, remote in zip(cuts, means, remoteness, strict=True):
+                steps = mean.take(cut[units[part][run]], axis=0)
+                steps -= block
+                remote[part][run] = np.einsum("ij,ij->i", steps, steps)
+        return squares
+
+    squares = np.sum(in_threads(measure, data.parts()), axis=0)
     spread = np.sqrt(squares / np.maximum(mass.sum(axis=0) - 1, 1))
     spread[spread <= 1e-12 * np.abs(centre) / scale] = np.inf
     levels = []
     for cut, mean, remote in zip(cuts, means, remoteness, strict=True):
-        labels = cut[units]
-        members = np.split(np.lexsort((remote, labels)), np.cumsum(np.bincount(labels))[:-1])
+        members = [one[remote[one].argsort(stable=True)] for one in members_by_label(cut[units])]
         traits = [traits_of(effects, columns) for effects in mean / spread]
         clusters = map(Cluster, _names(traits, columns), members, traits)
-        apart = cdist(mean, mean) * scale
+        apart = np.array([np.linalg.norm(mean - one, axis=1) for one in mean]) * scale
         levels.append(Level(cut, list(clusters), apart**2 / 2 if data.cosine else apart))
     return levels
 

@@ -1,17 +1,19 @@
 """The k-nearest-neighbour graph of a sample of rows, and the density around each."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.spatial import KDTree
 
 from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.matrices import row_slices
 from stylescape.core.nearest import nearest
 from stylescape.core.pca import principal_axes, randomized_loadings
 
 MOST_AXES = 32  # further principal axes add more noise than structure to the neighbours
 EXACT_UP_TO = 500  # rows or columns; beyond, the axes are estimated, which blurs near ties
+TREE_ABOVE = 1000  # points; with fewer, a k-d tree saves less than its import costs
 FEW_DISTINCT = 20  # with fewer distinct rows, it is their repeats that make clusters
 
 
@@ -23,7 +25,6 @@ class NeighbourGraph:
     neighbours: IntArray  # (points, k)
     radius: FloatArray  # the distance to the last neighbour
     log_density: FloatArray  # up to a constant
-    linearity: FloatArray  # near 1 where the neighbours lie along a line
     mutual: FloatArray  # (points, k): how strongly each neighbour links back, from 0 to 1
 
     @property
@@ -35,6 +36,18 @@ class NeighbourGraph:
     def strength(self) -> FloatArray:
         """The weight of a link to the first neighbour, the second, and so on."""
         return _strength(self.k)
+
+    @cached_property
+    def linearity(self) -> FloatArray:
+        """Of each point: near 1 where its neighbours lie along a line."""
+        shares = np.empty(len(self.points))
+        for part in row_slices(len(shares), self.k * self.points.shape[1], 1 << 16):
+            steps = self.points.take(self.neighbours[part], axis=0)
+            steps -= self.points[part, None]
+            along = np.einsum("ijk,ik->ij", steps[:, :-1], steps[:, -1] / self.radius[part, None])
+            spread = np.einsum("ijk,ijk->i", steps[:, :-1], steps[:, :-1])
+            shares[part] = np.vecdot(along, along) / (spread + 1e-300)
+        return shares
 
     def links(self, share: FloatArray | float = 1.0) -> csr_array:
         """Give the links from each point to its neighbours, each at a share of its strength."""
@@ -100,7 +113,9 @@ def kneighbors_graph(points: FloatArray, random: np.random.Generator) -> Neighbo
         else:
             points = points @ np.linalg.qr(randomized_loadings(points, MOST_AXES, random).T)[0]
     k = max(round(2 * np.log(len(points))), min(8, len(points) // 3))
-    if points.shape[1] < 8:
+    if points.shape[1] < 8 and len(points) > TREE_ABOVE:
+        from scipy.spatial import KDTree
+
         distances, neighbours = KDTree(points).query(points, k + 1)
     else:
         neighbours, distances = nearest(points, points, k + 1)
@@ -108,11 +123,6 @@ def kneighbors_graph(points: FloatArray, random: np.random.Generator) -> Neighbo
     # Levina and Bickel's estimate of the dimension (NIPS 2004), with a guard against near twins.
     ratios = np.minimum(np.log(distances[:, -1:] / distances[:, :-1]), 4)
     dimension = np.clip(1 / max(ratios.mean(), 1e-9), 1, points.shape[1])
-    steps = (points[neighbours] - points[:, None]) / distances[:, -1, None, None]
-    along = np.vecdot(steps[:, :-1], steps[:, -1:])
-    linearity = (along**2).sum(axis=1) / ((steps[:, :-1] ** 2).sum(axis=(1, 2)) + 1e-300)
     back = _links(neighbours)[neighbours.ravel(), np.arange(len(points)).repeat(k)]
     log_density = -dimension * np.log(distances.mean(axis=1))
-    return NeighbourGraph(
-        points, neighbours, distances[:, -1], log_density, linearity, back.reshape(-1, k)
-    )
+    return NeighbourGraph(points, neighbours, distances[:, -1], log_density, back.reshape(-1, k))

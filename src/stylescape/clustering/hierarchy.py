@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.errors import InputError
+from stylescape.core.matrices import row_slices
 
-BLOCK_CELLS = 1 << 20
+BLOCK_CELLS = 1 << 16
 USUAL_COUNTS = (12, 6, 24, 3, 48)  # numbers of clusters, the most wanted first
 MOST_LEVELS = 6
 BALANCED_COUNTS = (3, 6, 12, 24, 48)
@@ -23,7 +22,7 @@ class Tree:
 
     leaves: IntArray  # (units,): the leaf of each unit
     hits: IntArray  # (leaves,)
-    joins: IntArray  # (leaves - 1, 2): a leaf from each side of every join, finest first
+    joins: IntArray  # (leaves - 1, 2): the first leaf of each side of every join, finest first
     supported: int  # the number of clusters that the data supports
 
     def cut(self, count: int) -> IntArray:
@@ -34,9 +33,9 @@ class Tree:
                 f"{count} clusters were asked for, but the samples fall on only {size} of the "
                 f"map's units. Ask for at most {size}, or use a larger map."
             )
-        first, second = self.joins[: size - count].T
-        links = coo_array((np.ones(len(first)), (first, second)), shape=(size, size))
-        labels = connected_components(links, directed=False)[1]
+        parents, (first, second) = np.arange(size), self.joins[: size - count].T
+        parents[second] = first
+        labels = roots(parents)
         order = np.argsort(-np.bincount(labels, self.hits), kind="stable")
         return np.argsort(order)[labels][self.leaves]
 
@@ -71,15 +70,23 @@ class Tree:
         return next(count for count, size in zip(counts, sizes, strict=True) if size <= enough)
 
 
+def roots(parents: IntArray) -> IntArray:
+    """Give the root of each node's tree, in a forest where a root is its own parent."""
+    for _ in range(len(parents).bit_length()):
+        parents = parents[parents]
+    return parents
+
+
 def ward_joins(means: FloatArray, hits: IntArray, groups: IntArray) -> IntArray:
     """Join leaves by Ward's rule inside each group, and only then the groups themselves."""
     means, mass = means / (np.abs(means).max() or 1.0), hits.astype(np.float64)
-    inside = [np.flatnonzero(groups == group) for group in np.unique(groups)]
+    firsts = np.sort(np.unique(groups, return_index=True)[1])
+    inside = [np.flatnonzero(groups == group) for group in groups[firsts]]
     found = [_ward(means[leaves], mass[leaves], leaves) for leaves in inside]
     joins, costs = (np.concatenate(part) for part in zip(*found, strict=True))
     centres = np.array([np.average(means[leaves], 0, mass[leaves]) for leaves in inside])
     totals = np.array([mass[leaves].sum() for leaves in inside])
-    above, more = _ward(centres, totals, np.array([leaves[0] for leaves in inside]))
+    above, more = _ward(centres, totals, firsts)
     return np.concatenate(
         [joins[np.argsort(costs, kind="stable")], above[np.argsort(more, kind="stable")]]
     )
@@ -96,22 +103,27 @@ def _ward(means: FloatArray, mass: FloatArray, names: IntArray) -> tuple[IntArra
     partner, cost = np.zeros(len(means), np.intp), np.zeros(len(means))
     stale = np.ones(len(means), bool)
     while len(means) > 1:
-        squares, each = np.vecdot(means, means), np.arange(len(means))
-        for part in np.array_split(each[stale], stale.sum() * len(means) // BLOCK_CELLS + 1):
-            rises = squares[part, None] + squares - 2 * means[part] @ means.T
-            rises /= 1 / mass[part, None] + 1 / mass
-            rises[np.arange(len(part)), part] = np.inf
-            partner[part], cost[part] = rises.argmin(axis=1), rises.min(axis=1)
-        kept = np.flatnonzero((partner[partner] == each) & (each < partner))
+        squares, each, lightness = np.vecdot(means, means), np.arange(len(means)), 1 / mass
+        looking = each[stale]
+        for run in row_slices(len(looking), len(means), BLOCK_CELLS):
+            part = looking[run]
+            rises = squares[part, None] + squares
+            rises -= 2 * means[part] @ means.T
+            rises /= lightness[part, None] + lightness
+            rises[each[: len(part)], part] = np.inf
+            partner[part] = found = rises.argmin(axis=1)
+            cost[part] = rises[each[: len(part)], found]
+        kept = each[(partner[partner] == each) & (each < partner)]
         if not len(kept):  # ties can make neighbours chase each other in a ring
             kept = cost.argmin(axis=0, keepdims=True)
-        gone = partner[kept]
-        joins.append(np.column_stack([names[kept], names[gone]]))
         costs.append(cost[kept])
+        kept, gone = np.minimum(kept, partner[kept]), np.maximum(kept, partner[kept])
+        joins.append(np.array([names[kept], names[gone]]).T)
         mass[kept] += mass[gone]
         means[kept] += (means[gone] - means[kept]) * (mass[gone] / mass[kept])[:, None]
-        alive = ~np.isin(each, gone)
-        stale = np.isin(partner, [kept, gone])[alive]
-        partner = (np.cumsum(alive) - 1)[partner[alive]]
+        alive, joined = np.ones(len(means), bool), np.zeros(len(means), bool)
+        alive[gone], joined[kept], joined[gone] = False, True, True
+        stale = (joined | joined[partner])[alive]
+        partner = (alive.cumsum() - 1)[partner[alive]]
         means, mass, names, cost = means[alive], mass[alive], names[alive], cost[alive]
     return np.concatenate(joins), np.concatenate(costs)

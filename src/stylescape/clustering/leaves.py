@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import coo_array, eye_array
 
 from stylescape.clustering.basins import find_clusters
+from stylescape.clustering.borders import membership, strongest
 from stylescape.clustering.hierarchy import Tree, ward_joins
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.nearest import nearest
@@ -102,8 +103,9 @@ def _voted_groups(
     """Give each leaf the cluster of most of its rows, or failing any, of the nearest row."""
     points, voters = filled_rows(data, data.draw(MOST_POINTS, random), weights, leaf_of_row, random)
     labels = find_clusters(points, random)
-    votes = coo_array((np.ones(len(labels)), (voters, labels)), (len(means), labels.max() + 1))
-    groups = votes.tocsr().argmax(axis=1)
-    silent = np.bincount(voters, minlength=len(means)) == 0
+    heard, voters = np.unique(voters, return_inverse=True)
+    groups = np.full(len(means), -1)
+    groups[heard] = strongest((membership(voters).T @ membership(labels)).tocsr())
+    silent = groups < 0
     groups[silent] = labels[nearest(means[silent], points, 1)[0][:, 0]]
     return groups

@@ -7,15 +7,13 @@ the valleys' partition is compared with coarser and finer cuts of one tree.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array, diags_array, eye_array
-from scipy.spatial.distance import pdist, squareform
+from scipy.sparse import csc_array
 
 from stylescape.clustering import limits
-from stylescape.clustering.borders import membership
 from stylescape.clustering.graph import NeighbourGraph, kneighbors_graph
 from stylescape.clustering.hierarchy import Tree, ward_joins
 from stylescape.core.arrays import FloatArray, IntArray
-from stylescape.core.matrices import members_by_label
+from stylescape.core.matrices import members_by_label, row_slices
 from stylescape.core.nearest import nearest
 from stylescape.core.pca import scatter_eigenpairs
 
@@ -33,7 +31,8 @@ class Cuts:
     tree: Tree
     sample: IntArray
     distances: FloatArray  # between the points of the sample
-    links: coo_array
+    graph: NeighbourGraph
+    degrees: FloatArray  # each point's share of the links' ends
     coarser: list[int]  # numbers of clusters to try
     finer: list[int]
 
@@ -44,27 +43,30 @@ class Cuts:
         firsts = np.unique(labels, return_index=True)[1]
         sample = np.union1d(random.permutation(count)[:MOST_LEAVES], firsts)
         mutual = graph.links(graph.mutual + 0.1)
-        walk = mutual + mutual.T + 0.1 * eye_array(count)
-        walk, smooth = diags_array(1 / walk.sum(axis=1)) @ walk, graph.points
+        walk, smooth = mutual + mutual.T, graph.points
+        totals = walk @ np.ones((count, 1)) + 0.1
         for _ in range(STEPS):
-            smooth = walk @ smooth
-        leaves = np.empty(count, np.intp)
-        for label, members in enumerate(members_by_label(labels)):
-            own, rest = np.flatnonzero(labels[sample] == label), np.setdiff1d(members, sample)
-            leaves[rest] = own[nearest(smooth[rest], smooth[sample[own]], 1)[0][:, 0]]
+            smooth = (walk @ smooth + 0.1 * smooth) / totals
+        leaves = np.full(count, -1)
         leaves[sample] = np.arange(len(sample))
+        for label in np.unique(labels[leaves < 0]):
+            own, rest = np.flatnonzero(labels[sample] == label), (labels == label) & (leaves < 0)
+            leaves[rest] = own[nearest(smooth[rest], smooth[sample[own]], 1)[0][:, 0]]
         hits = np.bincount(leaves)
         tree = Tree(leaves, hits, ward_joins(smooth[sample], hits, labels[sample]), len(firsts))
-        distances = squareform(pdist(graph.points[sample]).astype(np.float32))
+        distances = _distances(graph.points[sample])
         coarser = [n for n in COUNTS if n < len(firsts)]
         finer = [n for n in COUNTS if len(firsts) < n <= count / graph.k]
-        links = graph.links()
-        return cls(tree, sample, distances, (links + links.T).tocoo(), coarser, finer)
+        shares = graph.strength / graph.strength.sum() / count
+        degrees = (
+            np.bincount(graph.neighbours.ravel(), np.tile(shares, count), count) + 1 / count
+        ) / 2
+        return cls(tree, sample, distances, graph, degrees, coarser, finer)
 
     def crossing(self, labels: IntArray) -> float:
         """Give the share of the links that run between clusters."""
-        first, second = self.links.coords
-        return float(np.average(labels[first] != labels[second], weights=self.links.data))
+        crossed, strength = labels[self.graph.neighbours] != labels[:, None], self.graph.strength
+        return float((crossed @ strength).mean() / strength.sum())
 
     def closing(self) -> list[int]:
         """List the coarser cuts that mostly undo open borders, and so join no well-parted pair."""
@@ -75,8 +77,11 @@ class Cuts:
     def modularity(self, count: int) -> float:
         """Give the share of the links inside a cut's clusters, less what chance would put there."""
         labels = self.tree.cut(count)
-        shares = np.bincount(labels, self.links.sum(axis=1)) / self.links.sum()
-        return max(1 - self.crossing(labels) - shares @ shares, 0)
+        return self._modularity(labels, self.crossing(labels))
+
+    def _modularity(self, labels: IntArray, crossing: float) -> float:
+        shares = np.bincount(labels, self.degrees)
+        return max(1 - crossing - shares @ shares, 0)
 
     def score(self, count: int) -> float:
         """Multiply a cut's silhouette by its modularity: its clusters are compact, and closed.
@@ -84,15 +89,26 @@ class Cuts:
         The first alone prefers a few far groups, and the second many small ones.
         """
         labels = self.tree.cut(count)
-        if count == 1 or self.crossing(labels) > OPEN:
+        if count == 1 or (crossing := self.crossing(labels)) > OPEN:
             return 0.0
-        return max(silhouette(self.distances, labels[self.sample]), 0) * self.modularity(count)
+        compact = max(silhouette(self.distances, labels[self.sample]), 0)
+        return compact * self._modularity(labels, crossing)
+
+
+def _distances(points: FloatArray) -> FloatArray:
+    """Measure between all pairs, in float32."""
+    squares, distances = np.vecdot(points, points), np.empty((len(points),) * 2, np.float32)
+    for part in row_slices(len(points), len(points), 1 << 16):
+        distances[part] = -2 * points[part] @ points.T + squares + squares[part, None]
+    np.fill_diagonal(distances, 0)
+    return np.sqrt(np.abs(distances, out=distances), out=distances)
 
 
 def silhouette(distances: FloatArray, labels: IntArray) -> float:
     """Give the mean silhouette. scikit-learn's takes many times longer on given distances."""
     sizes, each = np.bincount(labels), np.arange(len(labels))
-    means = (membership(labels).T.astype(distances.dtype) @ distances).T / sizes
+    layout = np.ones(len(labels), distances.dtype), labels, np.arange(len(labels) + 1)
+    means = (csc_array(layout, (len(sizes), len(labels))) @ distances).T / sizes
     own = means[each, labels] * (sizes / np.maximum(sizes - 1, 1))[labels]
     means[each, labels] = np.inf
     other = means.min(axis=1)

@@ -53,28 +53,36 @@ def _deepest_cut(
     lines = directions / np.linalg.norm(directions, axis=1, keepdims=True) @ plane.T
     if graph.points.shape[1] > plane.shape[1]:  # among noisy columns, one may hold a valley alone
         lines = np.vstack([lines, _continuous_columns(graph.points[group])])
-    bins = np.clip((lines + REACH) * (BINS / 2 / REACH) + 1, 0, BINS + 1).astype(np.intp)
-    counts = np.array([np.bincount(line, minlength=BINS + 2)[1:-1] for line in bins])
-    log_densities = np.array(
-        [np.bincount(line, graph.log_density[group], BINS + 2)[1:-1] for line in bins]
-    )
+    lines += REACH
+    lines *= BINS / 2 / REACH
+    lines += 1
+    bins = lines.clip(0, BINS + 1, out=lines).astype(np.intp)
+    running = _running_sums(bins, None)
     best, cut = DIP_ERRORS[plane.shape[1]], None
     for width in WIDTHS:
-        count, total = (
-            np.lib.stride_tricks.sliding_window_view(values, width, axis=1).sum(axis=2)
-            for values in (counts, log_densities)
-        )
-        log_density = total / np.maximum(count, 1)
-        middle = np.s_[:, 2 * width : -2 * width]
+        count = running[width:] - running[:-width]
+        roots, middle = np.sqrt(count + 0.375), slice(2 * width, len(count) - 2 * width)
         for apart in (width, width * 3 // 2, 2 * width):
-            sides = [np.roll(count, shift, axis=1)[middle] for shift in (apart, -apart)]
-            tops = [np.roll(log_density, shift, axis=1)[middle] for shift in (apart, -apart)]
-            lower, floor = np.minimum(*sides) + 0.375, count[middle] + 0.375
-            errors = 2**0.5 * (np.sqrt(lower) - np.sqrt(floor))
+            sides = [slice(middle.start + shift, middle.stop + shift) for shift in (apart, -apart)]
+            lower = np.minimum(*(roots[side] for side in sides))
+            errors = 2**0.5 * (lower - roots[middle])
+            if not len(deep := np.flatnonzero(errors.max(axis=0) > best)):
+                continue
             # Across a ring the count dips too, but the points there lie as close as anywhere.
-            thinning = np.minimum(*tops) - log_density[middle]
-            errors *= (count[middle] == 0) | (thinning > THINNING * np.log(lower / floor))
+            totals = _running_sums(bins[deep], graph.log_density[group])
+            log_density = (totals[width:] - totals[:-width]) / np.maximum(count[:, deep], 1)
+            thinning = np.minimum(*(log_density[side] for side in sides)) - log_density[middle]
+            depth = 2 * np.log(lower / roots[middle])[:, deep]
+            errors = errors[:, deep] * ((count[middle, deep] == 0) | (thinning > THINNING * depth))
             if errors.max() > best:
-                line, place = np.unravel_index(errors.argmax(), errors.shape)
-                best, cut = errors.max(), bins[line] > place + 2 * width + width // 2
+                line, place = np.unravel_index(errors.T.argmax(), errors.T.shape)
+                best, cut = errors.max(), bins[deep[line]] > place + 2 * width + width // 2
     return cut
+
+
+def _running_sums(bins: IntArray, weights: FloatArray | None) -> FloatArray:
+    """Add up the points of each line as far as each edge of a bin, as (edges, lines)."""
+    cells = (bins + (BINS + 2) * np.arange(len(bins))[:, None]).ravel()
+    weights = None if weights is None else np.tile(weights, len(bins))
+    sums = np.bincount(cells, weights, (BINS + 2) * len(bins)).reshape(len(bins), -1)
+    return np.ascontiguousarray(sums[:, :-1].T).cumsum(axis=0)

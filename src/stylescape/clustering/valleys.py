@@ -60,10 +60,10 @@ def separated(graph: NeighbourGraph, first: IntArray, second: IntArray) -> bool:
     """Say whether a gap, a low pass or a valley lies between two linked groups."""
     border = Border.between(graph, first, second)
     large = min(len(first), len(second)) >= 2 * graph.k
-    threads = large and all(graph.linearity[side].mean() > THIN for side in border.sides)
     if (large and _gap(graph, border)) or _saddle(graph, border) > SADDLE_ERRORS:
         return True
     plane = leading_scores(graph.points[np.concatenate(border.sides)])
+    threads = large and all(graph.linearity[side].mean() > THIN for side in border.sides)
     # Seen from one side, a bend in a thread piles points up as a cluster would.
     if threads and plane[:, :-1].var(axis=0).sum() > 0.01 * plane[:, -1].var():
         return False

@@ -1,11 +1,18 @@
 """The nearest rows of one matrix to each row of another."""
 
+from functools import cached_property
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.matrices import row_slices
+from stylescape.core.threads import in_threads
 
 BLOCK_CELLS = 1 << 18  # a block of scores stays in the processor's cache
+TASK = 30_000_000  # multiplications that are worth handing to a thread
+FOLD = 16  # scores that are passed over together, if none of them is high
 
 
 def nearest(queries: FloatArray, rows: FloatArray, n: int) -> tuple[IntArray, FloatArray]:
@@ -41,34 +48,38 @@ class NeighbourIndex:
         self._table[:, -1] = np.vecdot(self._table[:, :-1], self._table[:, :-1]) / -2
         self._longest = np.sqrt(-2 * self._table[:, -1].min())
 
-    def block_size(self, n: int = 1) -> int:
-        """Say how many queries to search at a time."""
-        cells = max(len(self.rows), n * self.rows.shape[1])
-        enough = min(max(self.rows.shape[1], 64), 256)  # with fewer, the product waits on memory
-        return max(BLOCK_CELLS // cells, min(enough, 32 * BLOCK_CELLS // cells), 1)
+    def tasks(self, count: int) -> list[slice]:
+        """Cut so many queries into parts for threads: many parts, unless they would be tiny."""
+        least = TASK // (len(self.rows) * (self.rows.shape[1] + 16))
+        most = min(4096, 16 * BLOCK_CELLS // self.rows.shape[1])
+        return row_slices(count, 1, max(min(max(least, count // 16), most), 64))
 
     def nearest(self, queries: FloatArray, n: int) -> tuple[IntArray, FloatArray]:
         """Do as the function :func:`nearest` does."""
         n = min(n, len(self.rows))
         indices = np.empty((len(queries), n), np.intp)
         distances = np.empty((len(queries), n), np.result_type(self.rows, np.float32))
-        step = self.block_size(n)
-        for start in range(0, len(queries) if n else 0, step):
-            block = queries[start : start + step]
+
+        def search(part: slice) -> None:
+            block = queries[part]
             best = self.rank(block, n)[0][:, :n]
             exact = self.distances(block, best)
-            order = np.lexsort((best, exact), axis=1)
-            indices[start : start + step] = np.take_along_axis(best, order, 1)
-            distances[start : start + step] = np.take_along_axis(exact, order, 1)
+            order = np.lexsort((best, exact), axis=1) if n > 1 else np.zeros_like(best)
+            indices[part], distances[part] = _taken(best, order), _taken(exact, order)
+
+        in_threads(search, self.tasks(len(queries) if n else 0))
         return indices, distances
 
     def distances(self, block: FloatArray, chosen: IntArray) -> FloatArray:
         """Measure from each query to its own choice of rows, given as (queries, n)."""
-        steps = np.subtract(self.rows[chosen], block[:, None], dtype=np.float64)
-        steps /= self.scale
-        squares = np.vecdot(steps, steps)
-        if np.isnan(squares).any():
-            squares = np.nansum(steps * steps, axis=2)
+        squares = np.empty(chosen.shape)
+        for part in row_slices(len(block), chosen.shape[1] * block.shape[1], BLOCK_CELLS // 4):
+            steps = self.rows[chosen[part]].astype(np.float64, copy=False)
+            steps -= block[part, None]
+            steps *= 1 / self.scale
+            squares[part] = np.vecdot(steps, steps)
+            if np.isnan(squares[part]).any():
+                squares[part] = np.nansum(steps * steps, axis=2)
         return np.sqrt(squares) * self.scale
 
     def rank(self, block: FloatArray, n: int) -> tuple[IntArray, FloatArray]:
@@ -80,24 +91,39 @@ class NeighbourIndex:
         """
         queries = np.ones((len(block), self._table.shape[1]), np.float32)
         with np.errstate(over="ignore", invalid="ignore"):  # what overflows is decided again
-            queries[:, :-1] = self._shifted(block)
-            squares = np.vecdot(queries[:, :-1], queries[:, :-1])
+            for part in row_slices(len(block), block.shape[1], BLOCK_CELLS // 4):
+                queries[part, :-1] = self._shifted(block[part])
+            squares, table = np.vecdot(queries[:, :-1], queries[:, :-1]), self._table
             if np.isnan(squares).any():
-                scores, squares = _scores(queries[:, :-1], self._table[:, :-1])
-            else:
-                scores = queries @ self._table.T
-            best, top = _highest(scores, n + 1)
+                queries, table = _with_marks(queries[:, :-1]), self._marked_table
+                squares = np.vecdot(queries[:, : block.shape[1]], queries[:, : block.shape[1]])
+            best, top = self._leading(queries, table, min(n + 1, len(table)))
             distances = np.sqrt(np.maximum(squares[:, None] - 2 * top, 0), dtype=np.float64)
-            if n < len(self.rows):
+            if n < len(table):
                 length = np.sqrt(squares)
                 reach = np.minimum(length + distances[:, n], self._longest)
                 doubt = (5e-7 + 1e-7 * block.shape[1] ** 0.5) * reach * (length + reach) + 1e-35
-                close = np.flatnonzero(~(top[:, n - 1] - top[:, n] > doubt))
-                if len(close):
-                    beaten = scores[close] < (top[close, n] - doubt[close])[:, None]
-                    rivals = np.flatnonzero(~beaten.all(axis=0))
+                doubted = np.flatnonzero(~(top[:, n - 1] - top[:, n] > doubt))
+                for part in _tiles(len(doubted), table):
+                    close = doubted[part]
+                    beaten = queries[close] @ table.T < (top[close, n] - doubt[close])[:, None]
+                    rivals = np.union1d(np.flatnonzero(~beaten.all(axis=0)), best[close])
                     best[close], distances[close] = self._decide(block[close], rivals, n + 1)
         return best, distances * self.scale
+
+    @cached_property
+    def _marked_table(self) -> FloatArray:
+        """The table for queries with empty cells: each feature has its own share of -|row|²/2."""
+        return np.hstack([self._table[:, :-1], self._table[:, :-1] ** 2 / -2])
+
+    def _leading(
+        self, queries: FloatArray, table: FloatArray, n: int
+    ) -> tuple[IntArray, FloatArray]:
+        """Give each query's ``n`` highest products with the table's rows, and their places."""
+        best, top = np.empty((len(queries), n), np.intp), np.empty((len(queries), n), np.float32)
+        for part in _tiles(len(queries), table):
+            best[part], top[part] = highest(queries[part] @ table.T, n)
+        return best, top
 
     def _decide(
         self, block: FloatArray, rivals: IntArray, n: int, origin: int | None = None
@@ -109,8 +135,8 @@ class NeighbourIndex:
         top = scores.max(axis=1, keepdims=True)
         # Scores that differ by rounding alone become equal, whatever order the sums were made in.
         grain = 1e-14 * (np.abs(top) + np.sqrt(squares[:, None] * np.abs(top)))
-        best = _highest(np.ceil((scores - top) / (grain + 1e-300)), n, stable=True)[0]
-        squared = np.maximum(squares[:, None] - 2 * np.take_along_axis(scores, best, 1), 0)
+        best = highest(np.ceil((scores - top) / (grain + 1e-300)), n, stable=True)[0]
+        squared = np.maximum(squares[:, None] - 2 * _taken(scores, best), 0)
         best, distances = rivals[best], np.sqrt(squared)
         # A tight group very far off, such as a code for "missing" makes, needs a near origin.
         blurred = np.flatnonzero(squared[:, -1] < 1e7 * grain[:, 0] * (origin is None))
@@ -126,31 +152,52 @@ class NeighbourIndex:
         return shifted
 
 
+def _tiles(count: int, table: FloatArray) -> list[slice]:
+    """Cut so many queries into runs whose scores fit the cache, or nearly."""
+    enough = min(max(table.shape[1], 64), 256)  # with fewer, the product waits on memory
+    return row_slices(count, len(table), min(max(enough * len(table), BLOCK_CELLS), 1 << 23))
+
+
+def _with_marks(queries: FloatArray) -> FloatArray:
+    """Put 0 in empty cells, and add a column for each feature with a 1 where it counts."""
+    empty = np.isnan(queries)
+    return np.hstack([np.where(empty, 0, queries), ~empty | empty.all(axis=1, keepdims=True)])
+
+
 def _scores(queries: FloatArray, rows: FloatArray) -> tuple[FloatArray, FloatArray]:
     """Give q·r - |r|²/2, which is highest for the nearest row, and |q|², over filled cells."""
-    empty = np.isnan(queries)
-    if not empty.any():
+    if not np.isnan(queries).any():
         return queries @ rows.T - np.vecdot(rows, rows) / 2, np.vecdot(queries, queries)
-    queries = np.where(empty, 0, queries)
-    counted = (~empty | empty.all(axis=1, keepdims=True)).astype(rows.dtype)
+    queries, counted = np.hsplit(_with_marks(queries), 2)
     return queries @ rows.T - counted @ (rows * rows / 2).T, np.vecdot(queries, queries)
 
 
-def _highest(scores: FloatArray, n: int, *, stable: bool = False) -> tuple[IntArray, FloatArray]:
-    """Give the places and values of each row's ``n`` highest scores, highest first."""
-    n = min(n, scores.shape[1])
-    each = np.arange(len(scores))
+def _taken(values: NDArray[Any], places: IntArray) -> NDArray[Any]:
+    return values[np.arange(len(values))[:, None], places]
+
+
+def highest(scores: FloatArray, n: int, *, stable: bool = False) -> tuple[IntArray, FloatArray]:
+    """Give the places and values of each row's ``n`` highest scores, which it may overwrite."""
+    count, width = scores.shape
+    n = min(n, width)
+    if n > 4 and width > 4 * FOLD * n and not stable:  # they lie in the n folds that reach highest
+        folds = width // FOLD
+        peaks = scores[:, : folds * FOLD].reshape(count, FOLD, folds).max(axis=1)
+        places = (highest(peaks, n)[0][:, :, None] + folds * np.arange(FOLD)).reshape(count, -1)
+        places = np.hstack([places, np.tile(np.arange(folds * FOLD, width), (count, 1))])
+        best, top = highest(_taken(scores, places), n)
+        return _taken(places, best), top
     if n <= 24:  # a pass of argmax is many times quicker than a partition
-        best, top = np.empty((len(scores), n), np.intp), np.empty((len(scores), n), scores.dtype)
+        best, top = np.empty((count, n), np.intp), np.empty((count, n), scores.dtype)
+        each = np.arange(count)
         for place in range(n):
             found = best[:, place] = scores.argmax(axis=1)
             top[:, place] = scores[each, found]
             scores[each, found] = -np.inf
-        scores[each[:, None], best] = top
         return best, top
     if stable:
         best = np.argsort(-scores, axis=1, kind="stable")[:, :n]
     else:
         best = np.argpartition(scores, -n, axis=1)[:, -n:]
-        best = np.take_along_axis(best, np.argsort(-scores[each[:, None], best], axis=1), 1)
-    return best, scores[each[:, None], best]
+        best = _taken(best, np.argsort(-_taken(scores, best), axis=1))
+    return best, _taken(scores, best)

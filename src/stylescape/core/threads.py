@@ -12,8 +12,8 @@ from threadpoolctl import ThreadpoolController
 Part = TypeVar("Part")
 Result = TypeVar("Result")
 
-_lock, _limit = threading.Lock(), ExitStack()
-_holders: list[int] = []  # for each caller that holds BLAS back, the threads that it first had
+_lock, _held = threading.Lock(), ExitStack()
+_holders: list[ThreadPoolExecutor | None] = []  # the same pool, once for each caller
 _worker = threading.local()
 
 
@@ -22,38 +22,38 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
+def _take_over() -> ThreadPoolExecutor | None:
+    threads = max((library["num_threads"] for library in _blas().info()), default=1)
+    _held.enter_context(_blas().limit(limits=1))
+    pool = ThreadPoolExecutor(threads, initializer=setattr, initargs=(_worker, "busy", True))
+    return _held.enter_context(pool) if threads > 1 else None
+
+
 @contextmanager
-def deterministic_threads() -> Iterator[int]:
-    """Hold BLAS to one thread, and give the number that it had. Calls may nest and overlap.
+def deterministic_threads() -> Iterator[ThreadPoolExecutor | None]:
+    """Hold BLAS to one thread, and give a pool of those it had. Calls may nest and overlap.
 
     How BLAS divides a product changes its rounding. Parts of our own do not depend on the
     number of threads, so neither do results.
     """
+    if hasattr(_worker, "busy"):  # the pool's own threads must not wait for it
+        yield None
+        return
     with _lock:
-        if _holders:
-            threads = _holders[0]
-        else:
-            threads = max((library["num_threads"] for library in _blas().info()), default=1)
-            _limit.enter_context(_blas().limit(limits=1))
-        _holders.append(threads)
+        _holders.append(pool := _holders[0] if _holders else _take_over())
     try:
-        yield threads
+        yield pool
     finally:
         with _lock:
             _holders.pop()
             if not _holders:
-                _limit.close()
+                _held.close()
 
 
 def in_threads(
     function: Callable[[Part], Result], parts: Iterable[Part], worth: bool = True
 ) -> list[Result]:
-    """Call a function on each part: on BLAS's threads, if that is ``worth`` starting them."""
+    """Call a function on each part: on BLAS's threads, if the work is ``worth`` handing over."""
     parts = list(parts)
-    with deterministic_threads() as threads:
-        if not worth or min(threads, len(parts)) < 2 or hasattr(_worker, "busy"):
-            return [function(part) for part in parts]
-        with ThreadPoolExecutor(
-            threads, initializer=setattr, initargs=(_worker, "busy", 1)
-        ) as pool:
-            return list(pool.map(function, parts))
+    with deterministic_threads() as pool:
+        return list((pool.map if pool and worth and len(parts) > 1 else map)(function, parts))

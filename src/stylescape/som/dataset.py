@@ -14,7 +14,6 @@ from stylescape.core.threads import in_threads
 from stylescape.som.grid import Grid
 
 CHUNK_CELLS = 1 << 20  # of the table, read at a time
-WORTH_THREADS = 50_000_000  # multiplications
 RandomState = int | np.random.Generator | np.random.RandomState | None
 
 
@@ -68,12 +67,17 @@ class Dataset:
         """The rows in an order that their values alone decide, whatever order they came in."""
         width: int = self.values.shape[1]
         mixing = fixed_generator().uniform(0.5, 1, width)
-        keys = np.empty(len(self))
-        for part in row_slices(len(self), width, CHUNK_CELLS):
-            block = np.array(self.values[part], np.float64, order="C")
-            block[np.isnan(block)] = np.pi
-            keys[part] = np.einsum("ij,j->i", block, mixing)
-        return np.lexsort((self.mass, keys))
+
+        def mixed(part: slice) -> FloatArray:
+            block = np.ascontiguousarray(self.values[part], np.float64)
+            keys = np.einsum("ij,j->i", block, mixing)
+            gaps = np.isnan(keys)
+            keys[gaps] = np.einsum("ij,j->i", np.nan_to_num(block[gaps], nan=np.pi), mixing)
+            return keys
+
+        keys = np.concatenate(in_threads(mixed, row_slices(len(self), width, CHUNK_CELLS // 4)))
+        order = np.argsort(keys)  # many times quicker than a stable sort, which only ties need
+        return order if np.diff(keys[order]).all() else np.lexsort((self.mass, keys))
 
     def draw(self, count: int, random: np.random.Generator) -> IntArray:
         """Choose up to ``count`` different rows, whatever their weights."""
@@ -97,21 +101,22 @@ class Dataset:
         """Find each row's two nearest units; its distance is good to float32 unless ``exact``."""
         index = NeighbourIndex(weights)
         best, errors = np.empty((len(self), 2), np.intp), np.empty(len(self))
-        step = index.block_size()
 
-        def search(start: int) -> None:
-            for first in range(start, min(start + 4 * step, len(self)), step):
-                part = slice(first, first + step)
-                block = self.read(part)
-                best[part], rough = index.rank(block, 1)
-                errors[part] = (index.distances(block, best[part, :1]) if exact else rough)[:, 0]
+        def search(part: slice) -> None:
+            block = self.read(part)
+            best[part], rough = index.rank(block, 1)
+            errors[part] = (index.distances(block, best[part, :1]) if exact else rough)[:, 0]
 
-        in_threads(search, range(0, len(self), 4 * step), len(self) * weights.size > WORTH_THREADS)
+        in_threads(search, index.tasks(len(self)))
         return Matches(best[:, 0], best[:, 1], errors**2 / 2 if self.cosine else errors, self.mass)
 
+    def parts(self) -> list[slice]:
+        """Cut the rows into pieces of bounded size."""
+        return row_slices(len(self), self.values.shape[1], CHUNK_CELLS)
+
     def chunks(self) -> Iterator[tuple[slice, FloatArray]]:
-        """Go through the rows in pieces of bounded size, in float64."""
-        for part in row_slices(len(self), self.values.shape[1], CHUNK_CELLS):
+        """Go through the rows in such pieces, in float64."""
+        for part in self.parts():
             yield part, self.read(part).astype(np.float64)
 
     def totals(self, groups: IntArray, count: int) -> tuple[FloatArray, FloatArray]:
@@ -122,15 +127,23 @@ class Dataset:
         sums : (count, features)
         mass : (count, features), or (count, 1) where no cell is empty
         """
-        sums, missing = np.zeros((count, self.values.shape[1])), np.zeros((count, 1))
-        for part, block in self.chunks():
+        width = self.values.shape[1]
+
+        def added(part: slice) -> tuple[FloatArray, FloatArray]:
+            block = self.read(part)
             layout = (self.mass[part], groups[part], np.arange(len(block) + 1))
             members = csc_array(layout, shape=(count, len(block)))
-            added = members @ block
-            if np.isnan(added).any():
-                empty = np.isnan(block)
-                added, missing = members @ np.where(empty, 0, block), missing + members @ empty
-            sums += added
+            if not np.isnan(sums := members @ block).any():
+                return sums, np.zeros((count, 1))
+            empty = np.isnan(block)
+            return members @ np.where(empty, 0, block), members @ empty
+
+        sums, missing = np.zeros((count, width)), np.zeros((count, 1))
+        parts = row_slices(len(self), width, max(CHUNK_CELLS, 2 * count * width))
+        for few in row_slices(len(parts), 1, 4):  # each part's sums are as large as the map
+            for more, gaps in in_threads(added, parts[few]):
+                sums += more
+                missing = missing + gaps
         mass = np.bincount(groups, self.mass, count)[:, None]
         return sums, np.where(missing < mass * (1 - 1e-12), mass - missing, 0)
 

@@ -17,7 +17,8 @@ from stylescape.som.initial import LARGEST_DEFAULT, principal_plane
 from stylescape.som.training import Rule, Schedule, UnitMeans, batch_rule, train
 
 BATCH_EPOCHS = 10  # twice as many for a small table, where they cost little
-SMALL_TABLE = 5000
+SMALL_TABLE = 5000  # distinct rows; a longer one is trained with twicing, on samples
+LAST_ROWS_PER_PATCH, FEWEST_LAST_ROWS = 25, 4000
 STEPS_PER_UNIT = 100  # of the online rule, by default
 
 
@@ -78,7 +79,9 @@ def update_map(
     whole = _schedule(settings, old.grid, len(data), int(max(len(data), data.mass.sum())))
     epochs = min(whole.epochs, max(1, round(whole.epochs * share**0.5)))
     left = float(whole.decay(whole.epochs - epochs))
-    schedule = Schedule(epochs, whole.sigma * left, whole.learning_rate * left, whole.tau)
+    schedule = Schedule(
+        epochs, whole.sigma * left, whole.learning_rate * left, whole.tau, whole.twicing
+    )
     weights, history, means = train(
         _rule(settings), data, old.grid, old.weights, schedule, None, random
     )
@@ -108,12 +111,17 @@ def _schedule(settings: MapSettings, grid: Grid, rows: int, distinct: int) -> Sc
     by_rows = np.interp(distinct / grid.size, [2, 24], [0.5, 1.15])
     by_side = np.interp(max(grid.shape), [3, 10], [0.25, 1.15])
     last = settings.final_sigma or float(min(by_rows, by_side))
+    twicing = distinct >= SMALL_TABLE and not (online or settings.final_sigma or settings.tau)
+    if twicing:  # which fits as closely with a wider radius, and so keeps better order
+        last *= float(np.interp(distinct / grid.size, [24, 48], [1.35, 1.43]))
     sigma = settings.sigma or max(max(grid.shape) / 4, 2 * last)
     if settings.tau:
         tau = settings.tau / rows if online else settings.tau
     else:
         tau = epochs / log(sigma / last) if sigma > last else np.inf
-    return Schedule(epochs, float(sigma), float(settings.learning_rate or 0.5), tau)
+    enough = max(FEWEST_LAST_ROWS, int(LAST_ROWS_PER_PATCH * grid.size / min(last, sigma) ** 2))
+    rate = float(settings.learning_rate or 0.5)
+    return Schedule(epochs, float(sigma), rate, tau, twicing, enough if twicing else None)
 
 
 def _given_weights(settings: MapSettings, features: int) -> FloatArray | None:

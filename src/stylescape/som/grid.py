@@ -1,6 +1,8 @@
 """The lattice of a map: where its units lie, which are neighbours, and the U-matrix."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -71,11 +73,15 @@ class Grid:
 
     def pairs_within(self, radius: float) -> tuple[IntArray, FloatArray]:
         """List the pairs of units this near, in order, as (pairs, 2), and their distances²."""
-        from scipy.spatial import KDTree  # slow to import, and results need none
-
-        tree = KDTree(self.positions(), boxsize=self.periods if self.toroidal else None)
-        pairs = tree.query_pairs(radius, output_type="ndarray")
-        pairs = pairs[np.lexsort(pairs.T[::-1])]
+        reach = int(radius / self.row_step) + 1
+        row, column = np.indices(self.shape).reshape(2, -1, 1)
+        down, across = np.indices((2 * reach + 1,) * 2).reshape(2, -1) - reach
+        # Steps off the edge come round, and on a flat map are then too long.
+        first = np.arange(self.size)[:, None]
+        second = (row + down) % self.rows * self.columns + (column + across) % self.columns
+        codes = (first * self.size + second)[first < second]
+        codes = codes[self._squared_distances(*np.divmod(codes, self.size)) <= radius**2]
+        pairs = np.column_stack(np.divmod(np.unique(codes), self.size))
         return pairs, self._squared_distances(*pairs.T)
 
     def edges(self) -> IntArray:
@@ -98,11 +104,18 @@ class Grid:
         return self._squared_distances(first, second) < 2.5
 
     def _squared_distances(self, first: IntArray, second: IntArray) -> FloatArray:
-        places = self.positions()
-        return (_shortest(places[first] - places[second], self.periods) ** 2).sum(axis=1)
+        down, across = (
+            _shortest(places[first] - places[second], period)
+            for places, period in zip(self._places, self.periods, strict=True)
+        )
+        return down**2 + across**2
 
-    def spread(self, values: FloatArray, sigma: float) -> FloatArray:
-        """Sum (units, k) values around each unit, weighted by exp(-distance² / 2 sigma²).
+    @cached_property
+    def _places(self) -> FloatArray:
+        return self.positions().T
+
+    def spreading(self, sigma: float) -> Callable[[FloatArray], FloatArray]:
+        """Give a function that sums (units, k) values around each unit, by exp(-l² / 2 sigma²).
 
         The Gaussian is applied along rows and then along columns, so no table of all pairs of
         units is made.
@@ -114,24 +127,28 @@ class Grid:
             pull = np.exp((apart / sigma) ** 2 / -2)
             return np.where(pull < FAINTEST, 0, pull)
 
-        planes = values.reshape(self.rows, self.columns, -1)
-        down = bell(self.rows, self.row_step)
         kinds = 2 if self._hexagonal and self.rows > 1 else 1
-        result = np.zeros_like(planes)
-        for source in range(kinds):
-            flat = planes[source::kinds].reshape(-1, planes[0].size)
-            gathered = (down[:, source::kinds] @ flat).reshape(planes.shape)
-            for target in range(kinds):
-                across = bell(self.columns, 1.0, (target - source) * self.row_shift)
-                result[target::kinds] += across @ gathered[target::kinds]
-        return result.reshape(values.shape)
+        down = bell(self.rows, self.row_step)
+        across = {n: bell(self.columns, 1.0, n * self.row_shift) for n in range(1 - kinds, kinds)}
+
+        def spread(values: FloatArray) -> FloatArray:
+            planes = values.reshape(self.rows, self.columns, -1)
+            result = np.zeros_like(planes)
+            for source in range(kinds):
+                flat = planes[source::kinds].reshape(-1, planes[0].size)
+                gathered = (down[:, source::kinds] @ flat).reshape(planes.shape)
+                for target in range(kinds):
+                    result[target::kinds] += across[target - source] @ gathered[target::kinds]
+            return result.reshape(values.shape)
+
+        return spread
 
     def hearts(self, labels: IntArray) -> IntArray:
         """Give the unit that lies deepest inside each label's region, as the map is drawn."""
         flat, hearts = Grid(*self.shape, self.topology), []
         for label in np.unique(labels):
             inside = labels == label
-            depth = flat.spread(inside[:, None].astype(float), 1 + inside.sum() ** 0.5 / 4)[:, 0]
+            depth = flat.spreading(1 + inside.sum() ** 0.5 / 4)(inside.astype(float))
             hearts.append(np.argmax(depth * inside))
         return np.array(hearts)
 

@@ -26,10 +26,17 @@ class Schedule:
     sigma: float
     learning_rate: float
     tau: float
+    twicing: bool = False  # of the batch rule
+    last_rows: int | None = None  # that its last epoch reads; None for all
 
     def decay(self, t: FloatArray | float) -> FloatArray:
         """Give the share of their first values that is left at time ``t``."""
         return np.maximum(np.exp(-t / self.tau), SMALLEST_SIGMA / max(self.sigma, 1))
+
+    def rows(self, epoch: int, patches: float) -> int | None:
+        """Say how many rows a batch epoch needs for so many patches of sigma² units."""
+        enough = max(FEWEST_ROWS, int(ROWS_PER_PATCH * patches))
+        return self.last_rows if epoch >= self.epochs else enough * 2 // (3 if self.twicing else 2)
 
 
 @dataclass(frozen=True)
@@ -47,7 +54,7 @@ class UnitMeans:
 
 
 # A rule gives the weights after each epoch, for as long as it is asked; and with them the totals
-# of each unit, if it has just added up all the rows.
+# of each unit, if it has added them up at the end of the schedule.
 Epoch = tuple[FloatArray, tuple[FloatArray, FloatArray] | None]
 Rule = Callable[[Dataset, Grid, FloatArray, Schedule, np.random.Generator], Iterator[Epoch]]
 
@@ -57,19 +64,25 @@ def batch_rule(
 ) -> Iterator[Epoch]:
     """Move each unit to the mean of the rows, weighted by how near their winners lie to it.
 
-    A wide radius averages over many units, so a sample of the rows gives the same means. The
-    last epoch reads every row.
+    A wide radius averages over many units, so a sample of the rows gives the same means.
     """
     for epoch in count(1):
         sigma = schedule.sigma * float(schedule.decay(min(epoch, schedule.epochs)))
-        enough = max(FEWEST_ROWS, int(ROWS_PER_PATCH * grid.size / sigma**2))
-        sample = data.sample(enough, random) if epoch < schedule.epochs else data
-        totals = sample.totals(sample.match(weights, exact=False).units, grid.size)
-        sums, mass = (grid.spread(total, sigma) for total in totals)
-        weights = np.divide(sums, mass, out=weights.copy(), where=mass > 0)
+        sample = data.sample(schedule.rows(epoch, grid.size / sigma**2) or len(data), random)
+        sums, mass = sample.totals(sample.match(weights, exact=False).units, grid.size)
+        spread = grid.spreading(sigma)
+        pull = spread(mass)
+        weights = np.divide(spread(sums), pull, out=weights.copy(), where=pull > 0)
+        if schedule.twicing:
+            # Averaging draws the map in from its bends and edges. Tukey's remedy is to add the
+            # same average of what it missed. No unit may pass the means of all units' rows.
+            weights += spread(sums - mass * weights) / np.where(pull > 0, pull, np.inf)
+            means = sums / np.where(mass > 0, mass, np.nan)
+            weights = np.fmin(np.fmax(weights, np.fmin.reduce(means)), np.fmax.reduce(means))
         if data.cosine:
             weights = unit_length(weights)
-        yield weights, totals if sample is data else None
+        share = sample.mass.sum() / data.mass.sum()
+        yield weights, (sums / share, mass / share) if epoch >= schedule.epochs else None
 
 
 def train(
