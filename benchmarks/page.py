@@ -1,19 +1,22 @@
-"""The explorer in Chromium with 1,000 and 100,000 images: first picture, frames and memory."""
+"""The explorer in Chromium with 1,000 and 100,000 images: files, waits, frames and memory."""
 
 import os
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
 from playwright.sync_api import sync_playwright
 
-from benchmarks.harness import report, seconds
+from benchmarks.harness import RELEASE, ROOT, report, seconds
 from stylescape.report.explorer.site import write_explorer
 from tests.explorer.synthetic import make_content
 
+SCREEN = {"width": 1440, "height": 900}
 # Resolves on the frame after the first in which a picture, not the map's ground, is drawn.
 WATCH_FOR_PICTURE = """
 window.firstPicture = new Promise((resolve) => {
@@ -46,31 +49,107 @@ TOUR = """async () => {
   }
   return gaps;
 }"""
+# From a change of the address until the page has caught up with it.
+STEP = """async (hash) => {
+  const main = document.querySelector("main");
+  const start = performance.now();
+  await new Promise((resolve) => {
+    const done = () => main.ariaBusy === "false" && resolve();
+    new MutationObserver(done).observe(main, { attributeFilter: ["aria-busy"] });
+    location.hash = hash;
+  });
+  const taken = performance.now() - start;
+  await new Promise((resolve) => setTimeout(resolve, 200));
+  return taken;
+}"""
+# Each is taken for 0, which loads what it needs, and then for 1 to 5.
+STEPS = {
+    "the map in other colours": "view=map&colour=feature:f{}",
+    "the plot on another axis": "view=plot&x=feature:f{}",
+    "a search on the map": "view=map&q=study+1{}",
+    "a search in the clusters": "view=clusters&q=study+2{}",
+    "a range of years in the groups": "view=groups&range:year=162{},1930",
+    "a range of years on the plot": "view=plot&range:year=163{},1930",
+    "a column's value, with the filters open": "view=map&is:medium=oil&range:year=164{},",
+    "one image": "view=clusters&image={}007",
+}
+WRITE = """
+import sys, pathlib
+from stylescape.report.explorer.site import write_explorer
+from tests.explorer.synthetic import make_content
+write_explorer(pathlib.Path(sys.argv[1]), make_content(int(sys.argv[2]), (50, 50), 50))
+"""
 
 
-def measure(browser, folder):
-    """Give the first picture's delay, each canvas's frame times, and the tab's peak memory."""
-    delays = []
-    for _ in range(5):
-        page = browser.new_page(viewport={"width": 1440, "height": 900})
+@contextmanager
+def browsing():
+    """Give a browser and a folder for pages."""
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium")), Path(scratch)
+
+
+def first_picture(browser, folders):
+    """Open the pages in turn, seven times; give each one's median delay in ms."""
+    os.sync()  # or the disk is still busy with the files just written
+    delays = {folder: [] for folder in folders}
+    for folder in folders * 7:
+        page = browser.new_page(viewport=SCREEN)
         page.add_init_script(WATCH_FOR_PICTURE)
         page.goto((folder / "index.html").as_uri())
-        delays.append(page.evaluate("firstPicture"))
-        if len(delays) < 5:
-            page.close()
-    frames, memory = {}, 0
-    for view in ("Map", "Plot", "Evolution", "Clusters", "Groups"):
-        page.get_by_role("link", name=view, exact=True).click()
-        page.wait_for_selector(f"#tab-{view.lower()}[aria-current]")
+        delays[folder].append(page.evaluate("firstPicture"))
+        page.close()
+    return [statistics.median(taken) for taken in delays.values()]
+
+
+def files(folder):
+    sizes = [path.stat().st_size for path in folder.rglob("*") if path.is_file()]
+    return f"{len(sizes):,}, of {sum(sizes) / 1e6:,.0f} MB; the largest, {max(sizes) / 1e6:.1f} MB"
+
+
+def opening(count=100_000, earlier=RELEASE):
+    """Count the files and time the first picture, beside the page of an earlier commit."""
+    with browsing() as (browser, scratch):
+        small, large, before = folders = [scratch / name for name in ("small", "large", "before")]
+        for folder, size, side in ((small, 1000, 20), (large, count, 50)):
+            content = make_content(size, (side, side), 50)
+            writing = seconds(lambda f=folder, c=content: write_explorer(f, c))
+            report(f"Page of {size:,} images: writing it", f"{writing:.1f} s")
+            report(f"Page of {size:,} images: files", files(folder), "under 20,000, of 25 MB each")
+        archive = subprocess.check_output(["git", "archive", earlier, "src", "tests"], cwd=ROOT)
+        subprocess.run(["tar", "x", "-C", scratch], input=archive, check=True)
+        command = [sys.executable, "-c", WRITE, before, str(count)]
+        subprocess.run(command, cwd=scratch, env=os.environ | {"PYTHONPATH": "src"}, check=True)
+        report(f"At {earlier}: files", files(before))
+        few, many, then = first_picture(browser, folders)
+    report("First picture, 1,000 images", f"{few:.0f} ms")
+    report(f"First picture, {count:,} images", f"{many:.0f} ms", "within 3× of that")
+    report(f"At {earlier}: first picture", f"{then:.0f} ms", "no quicker than today")
+
+
+def using(count=100_000):
+    """Time frames while panning and zooming, and a visitor's steps; watch the tab's memory."""
+    with browsing() as (browser, folder):
+        write_explorer(folder, make_content(count, (50, 50), 50))
+        os.sync()
+        page = browser.new_page(viewport=SCREEN)
+        page.goto((folder / "index.html").as_uri())
         page.wait_for_selector("main[aria-busy=false]")
-        if view in ("Map", "Plot"):
-            frames[view] = page.evaluate(TOUR)
-        memory = max(memory, tab_memory(browser))
-    page.fill("#search", "study 7")
-    page.wait_for_selector(".chip")
-    memory = max(memory, tab_memory(browser))
-    page.close()
-    return statistics.median(delays), frames, memory
+        what, memory = f"Page of {count:,} images", 0
+        for view in ("map", "plot", "evolution"):
+            page.evaluate(STEP, f"view={view}")
+            gaps = page.evaluate(TOUR)
+            slow = statistics.quantiles(gaps, n=20)[-1]
+            measured = f"{statistics.median(gaps):.1f} ms (95th percentile {slow:.0f} ms)"
+            report(f"{what}: median frame, {view}", measured, "under 33 ms")
+            memory = max(memory, tab_memory(browser))
+        for name, address in STEPS.items():
+            if "filters open" in name:
+                page.click("#show-filters")
+            first, *later = (page.evaluate(STEP, address.format(turn)) for turn in range(6))
+            measured = f"{statistics.median(later):.0f} ms; the first, {first:.0f} ms"
+            report(f"{what}: {name}", measured, "33 ms" * ("search" in name))
+            memory = max(memory, tab_memory(browser))
+        report(f"{what}: memory in the tab", f"{memory:.0f} MB", "under 500 MB")
 
 
 def tab_memory(browser):
@@ -81,25 +160,9 @@ def tab_memory(browser):
     return max(renderer.memory_info().rss for renderer in renderers) / 1e6
 
 
-def main(large=100_000):
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        delays = []
-        for count, side in ((1000, 20), (large, 50)):
-            folder, content = Path(scratch, str(count)), make_content(count, (side, side), 50)
-            writing = seconds(lambda f=folder, c=content: write_explorer(f, c))
-            os.sync()  # or the disk is still busy with the files just written
-            delay, frames, memory = measure(browser, folder)
-            delays.append(delay)
-            what = f"Page of {count:,} images"
-            report(f"{what}: writing it", f"{writing:.1f} s")
-            report(f"{what}: first picture", f"{delay:.0f} ms")
-            for view, gaps in frames.items():
-                slow = statistics.quantiles(gaps, n=20)[-1]
-                measured = f"{statistics.median(gaps):.1f} ms (95th percentile {slow:.0f} ms)"
-                report(f"{what}: median frame, {view.lower()}", measured, "under 33 ms")
-            report(f"{what}: memory in the tab", f"{memory:.0f} MB", "under 500 MB")
-        report("First picture, large over small", f"{delays[1] / delays[0]:.2f}×", "within 3×")
+def main(count=100_000):
+    opening(count)
+    using(count)
 
 
 if __name__ == "__main__":

@@ -77,11 +77,10 @@ class Content:
             items = items.assign(id=row_ids(items["path"], self.features))
         if not self.pictures:  # a table may name its rows by absolute paths
             names = items["path"].astype(str)
-            bare = names.str.replace(r"(?s).*[/\\]", "", regex=True)
-            items = items.assign(path=names.mask(names.str.match(LOCAL_PATH), bare))
+            items = items.assign(path=_cut(names, names.str.match(LOCAL_PATH), r"(?s).*[/\\]"))
         if "withheld" in self.items:  # the page does not tell where to get the picture
-            ends = items["path"].str.replace(r"(?is)^https?://.*/", "", regex=True)
-            items = items.assign(path=items["path"].mask(self.items["withheld"], ends))
+            ends = _cut(items["path"], self.items["withheld"], r"(?is)^https?://.*/")
+            items = items.assign(path=ends)
         if evolution:
             private = {field.name for field in fields(evolution)} - PUBLIC_EVOLUTION
             withheld: dict[str, Any] = dict.fromkeys(private)
@@ -99,3 +98,10 @@ class Content:
             blank=self.blank,
             scaling=self.scaling,
         )
+
+
+def _cut(names: pd.Series, chosen: pd.Series, start: str) -> pd.Series:
+    """Take what matches a pattern off the chosen names."""
+    cut = names.copy()
+    cut[chosen] = names[chosen].str.replace(start, "", regex=True).array
+    return cut

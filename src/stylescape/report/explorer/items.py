@@ -10,7 +10,8 @@ from stylescape.core.matrices import row_slices
 from stylescape.report.content import Content
 from stylescape.report.explorer.scripts import write_script
 from stylescape.space.neighbours import neighbours
-from stylescape.space.traits import strongest_shared, unusual_features
+from stylescape.space.percentiles import unusual_features
+from stylescape.space.traits import strongest_shared
 from stylescape.tables.text import as_text
 
 CHUNK, CHUNK_CELLS = 2000, 100_000

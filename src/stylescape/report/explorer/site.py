@@ -14,6 +14,7 @@ from stylescape.clustering.results import ClusteredMap, Level
 from stylescape.core.arrays import FloatArray
 from stylescape.core.progress import stage
 from stylescape.core.scaling import centre_and_spread
+from stylescape.core.threads import deterministic_threads
 from stylescape.report.content import Content
 from stylescape.report.explorer import galleries, items, terrain
 from stylescape.report.explorer.history import describe_evolution
@@ -38,7 +39,7 @@ def write_explorer(folder: Path, content: Content, scripts: Mapping[str, object]
     # A run's space has no empty cells, and may be too large to look through.
     space = content.space if content.pictures else _filled(content.space)
     # Details are mostly arithmetic, which goes on beside the writing of all else.
-    with ThreadPoolExecutor(1) as beside:
+    with deterministic_threads(), ThreadPoolExecutor(1) as beside:
         details = beside.submit(items.write_details, folder, content, space)
         study = _write_study(folder, content, space) | {"scripts": list(scripts)}
         for name, payload in {**scripts, "study": study}.items():

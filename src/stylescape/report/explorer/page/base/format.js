@@ -1,8 +1,10 @@
 // Numbers and text as the page words them.
 
+const GROUPED = new Intl.NumberFormat("en");
+
 /** @param {number} value */
 export function whole(value) {
-  return value.toLocaleString("en");
+  return GROUPED.format(value);
 }
 
 /**

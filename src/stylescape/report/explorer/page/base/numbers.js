@@ -18,13 +18,29 @@ export function tallied(values) {
 }
 
 /**
+ * The items that a mask lets through, in their order. A typed array's own filter is slow.
+ * @param {ArrayLike<number>} items @param {ArrayLike<number>} mask
+ */
+export function sifted(items, mask) {
+  const kept = new Uint32Array(items.length);
+  let count = 0;
+  for (let place = 0; place < items.length; place++)
+    if (mask[items[place]]) kept[count++] = items[place];
+  return kept.subarray(0, count);
+}
+
+/**
  * The known values' quantiles, from a sample of a large collection.
  * @param {Float32Array} values @param {number[]} shares
  */
 export function quantiles(values, shares) {
-  const known = values.filter(Number.isFinite);
-  const step = Math.ceil(known.length / 5000);
-  const sample = known.filter((_, i) => i % step === 0).sort();
+  let known = 0;
+  for (let i = 0; i < values.length; i++) if (Number.isFinite(values[i])) known++;
+  const step = Math.ceil(known / 5000);
+  const sample = new Float32Array(Math.ceil(known / step) || 0);
+  for (let i = 0, seen = 0; i < values.length; i++)
+    if (Number.isFinite(values[i]) && seen++ % step === 0) sample[(seen - 1) / step] = values[i];
+  sample.sort();
   return shares.map((share) => sample[Math.round(share * (sample.length - 1))] ?? 0);
 }
 

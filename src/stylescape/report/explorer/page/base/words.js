@@ -25,34 +25,46 @@ export function folded(text) {
 }
 
 /**
- * Some fields as one text to search, in which "Dürer" is also "Duerer". No phrase spans two.
- * @param {string[]} fields
+ * A text folded and, if it is "Dürer", also as "Duerer".
+ * @param {string} text
  */
-export function searchable(fields) {
-  const spelled = fields
-    .map((field) => field.normalize().toLowerCase())
-    .filter((field) => /[äöüøå]/.test(field))
-    .map((field) => field.replace(/[äöüøå]/g, (letter) => SPELLED[letter]));
-  return [...fields, ...spelled].map(folded).join("\n");
+function spellings(text) {
+  const plain = text.normalize().toLowerCase();
+  const spelled = plain.replace(/[äöüøå]/g, (letter) => SPELLED[letter]);
+  return (spelled.length > plain.length ? [text, spelled] : [text]).map(folded);
 }
 
 /**
- * Make a function that marks the items whose text holds a term, in one pass over all the text.
- * @param {number} count @param {(item: number) => string} textOf
+ * A text as it is searched. No phrase spans two spellings.
+ * @param {string} text
  */
-export function scanner(count, textOf) {
-  const texts = Array.from({ length: count }, (_, item) => `${textOf(item)}\n`);
-  const all = texts.join("");
-  const ends = Uint32Array.from(texts, (text) => text.length);
-  for (let item = 1; item < count; item++) ends[item] += ends[item - 1];
-  return (/** @type {string} */ term) => {
-    const marks = new Uint8Array(count);
-    let item = 0;
-    for (let at = all.indexOf(term); at >= 0; at = all.indexOf(term, ends[item])) {
-      while (ends[item] <= at) item++;
-      marks[item] = 1;
+export function searchable(text) {
+  return spellings(text).join("\n");
+}
+
+/**
+ * Make a function that marks the cells which hold a term. They are folded and read as one text.
+ * @param {string[]} cells
+ * @returns {(term: string, marks: Uint8Array) => void}
+ */
+export function scanner(cells) {
+  const joined = cells.map((cell) => (cell.includes("\0") ? cell.replaceAll("\0", " ") : cell));
+  const texts = spellings(`${joined.join("\0")}\0`).map((text) => {
+    const ends = new Uint32Array(cells.length);
+    for (let at = 0, cell = 0; at < text.length; at++) if (!text.charCodeAt(at)) ends[cell++] = at;
+    return { text, ends };
+  });
+  return (term, marks) => {
+    for (const { text, ends } of texts) {
+      for (
+        let cell = 0, at = text.indexOf(term);
+        at >= 0;
+        at = text.indexOf(term, ends[cell] + 1)
+      ) {
+        while (ends[cell] < at) cell++;
+        marks[cell] = 1;
+      }
     }
-    return marks;
   };
 }
 

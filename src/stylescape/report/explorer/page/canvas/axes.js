@@ -17,7 +17,7 @@ const FEWEST_LETTERS = 12;
 /** @param {Axis} axis */
 export function axisSpan({ values, bands, reach = [] }) {
   if (bands) return [-0.4, bands.length - 0.6];
-  const [low, high] = span(reach.length ? Float32Array.from([...values, ...reach]) : values);
+  const [low, high] = span(reach.length ? Float32Array.of(...span(values), ...reach) : values);
   const room = low < high ? 0 : Math.abs(low) / 100 || 1;
   return [low - room, high + room];
 }

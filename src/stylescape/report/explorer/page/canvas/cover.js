@@ -1,6 +1,6 @@
 // Which items of a plot get pictures, and which lie hidden under another.
 
-import { scrambled, span } from "../base/numbers.js";
+import { scrambled, sifted, span } from "../base/numbers.js";
 import { study } from "../data/study.js";
 
 /** How many items at each end of an axis come before all the rest. */
@@ -34,11 +34,14 @@ function mixedItems() {
 function leaders(items, values, sign) {
   /** @type {number[]} */
   const best = [];
-  for (const item of items) {
+  for (let at = 0, least = -Infinity; at < items.length; at++) {
+    const item = items[at];
+    if (sign * values[item] <= least) continue;
     let place = best.length;
     while (place && sign * values[item] > sign * values[best[place - 1]]) place--;
-    if (place < EXTREMES) best.splice(place, 0, item);
+    best.splice(place, 0, item);
     if (best.length > EXTREMES) best.pop();
+    if (best.length === EXTREMES) least = sign * values[best[EXTREMES - 1]];
   }
   return best;
 }
@@ -46,18 +49,27 @@ function leaders(items, values, sign) {
 /**
  * Items in the order in which they get pictures: the marked before the others and, of both, those
  * at the ends of the axes first.
- * @param {(item: number) => unknown} placed whether an item is on the plot
+ * @param {Uint8Array} placed whether each item is on the plot
  * @param {Float32Array[]} scales the axes whose ends matter, the foremost first
  * @param {Set<number>} marked
  */
 export function pictureOrder(placed, scales, marked) {
-  const items = mixedItems().filter(placed);
+  const items = sifted(mixedItems(), placed);
   const ends = scales.flatMap((values) => [1, -1].map((sign) => leaders(items, values, sign)));
-  const extremes = new Set(ends[0]?.flatMap((_, rank) => ends.map((end) => end[rank])));
-  const order = [...extremes, ...items.filter((item) => !extremes.has(item))];
-  return Uint32Array.from(
-    [true, false].flatMap((first) => order.filter((item) => marked.has(item) === first)),
-  );
+  const extremes = [...new Set(ends[0]?.flatMap((_, rank) => ends.map((end) => end[rank])))];
+  const [chosen, others] = [new Uint8Array(placed.length), placed.slice()];
+  for (const item of marked) [chosen[item], others[item]] = [1, 0];
+  const order = new Uint32Array(items.length);
+  let count = 0;
+  for (const mask of [chosen, others]) {
+    const first = sifted(extremes, mask);
+    for (const item of first) mask[item] = 0;
+    for (const part of [first, sifted(items, mask)]) {
+      order.set(part, count);
+      count += part.length;
+    }
+  }
+  return order;
 }
 
 /**
@@ -115,9 +127,28 @@ export class Cover {
   }
 
   /** @param {number} x @param {number} y */
-  at(x, y) {
+  codeAt(x, y) {
     const onScreen = x >= 0 && y >= 0 && x < this.width && y < this.height;
-    const code = onScreen ? this.pixels[(y | 0) * this.width + (x | 0)] : 0;
+    return onScreen ? this.pixels[(y | 0) * this.width + (x | 0)] : 0;
+  }
+
+  /** @param {number} x @param {number} y */
+  at(x, y) {
+    const code = this.codeAt(x, y);
     return code ? this.tiles[code - 1] : null;
+  }
+
+  /**
+   * Count on each tile the other items that lie under it.
+   * @param {{xs: Float32Array, ys: Float32Array}} points of all items, the tiles' own among them
+   * @param {import("./camera.js").Camera} camera
+   */
+  countAll({ xs, ys }, { scaleX, scaleY, shiftX, shiftY }) {
+    const counts = new Uint32Array(this.tiles.length + 1);
+    for (let place = 0; place < xs.length; place++)
+      counts[this.codeAt(xs[place] * scaleX + shiftX, ys[place] * scaleY + shiftY)]++;
+    this.tiles.forEach((tile, place) => {
+      tile.hides = counts[place + 1] - Number(this.at(tile.x, tile.y) === tile);
+    });
   }
 }

@@ -58,14 +58,20 @@ export class Scatter {
     const { mask } = passing;
     this.axes = axes;
     this.colouring = colouring;
-    this.items = pictureOrder(
-      (item) => mask[item] && Number.isFinite(xs[item] + ys[item]),
+    const placed = mask.slice();
+    for (let item = 0; item < placed.length; item++)
+      if (!Number.isFinite(xs[item] + ys[item])) placed[item] = 0;
+    const items = pictureOrder(
+      placed,
       axes.flatMap(({ values, bands }) => (bands ? [] : [values])).reverse(),
       this.marked ?? selected,
     );
-    [this.xs, this.ys] = [xs, ys].map((values) =>
-      new Float32Array(this.items).map((_, place) => values[this.items[place]]),
-    );
+    this.items = items;
+    [this.xs, this.ys] = [xs, ys].map((values) => {
+      const picked = new Float32Array(items.length);
+      for (let place = 0; place < items.length; place++) picked[place] = values[items[place]];
+      return picked;
+    });
     this.placed = { key: "", places: [] };
     const [[left, right], [bottom, top]] = axes.map(axisSpan);
     const forNames = clamp(innerWidth / 4, 100, 150);
@@ -160,17 +166,13 @@ export class Scatter {
     const { cover } = this;
     cover.clear(this.stage.camera);
     for (const tile of pictures) cover.add(tile, tile.drawn?.[0] ?? 0, tile.drawn?.[1] ?? 0);
-    /** @param {number} item @param {number} x @param {number} y */
-    const count = (item, x, y) => {
-      const over = cover.at(x, y);
-      if (over && over.item !== item) over.hides = (over.hides ?? 0) + 1;
-    };
-    if (crowded) this.locate(count);
+    if (crowded && pictures.length) cover.countAll(this, this.stage.camera);
     for (const dot of dots) {
-      dot.covered = Boolean(cover.at(dot.x, dot.y));
+      const over = cover.at(dot.x, dot.y);
+      dot.covered = Boolean(over);
       if (crowded) continue;
-      if (dot.covered) count(dot.item, dot.x, dot.y);
-      else cover.add(dot, dot.size / 2 + 1, dot.size / 2 + 1);
+      if (!over) cover.add(dot, dot.size / 2 + 1, dot.size / 2 + 1);
+      else if (over.item !== dot.item) over.hides = (over.hides ?? 0) + 1;
     }
   }
 

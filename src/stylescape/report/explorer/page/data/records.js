@@ -5,18 +5,62 @@ import { study } from "./study.js";
 
 /** @typedef {{path: string, title: string, date: string, link: string, group: string,
  *   attribution: string, name: string, shown: string[]}} ItemRecord */
-const RECORD_FIELDS = 5;
+const [RECORD_FIELDS, LINK] = [5, 3];
+/** @type {Map<string, ReturnType<typeof coded>>} */
+const shownColumns = new Map();
 
 /** @param {number} item */
 export async function recordOf(item) {
   return readRecord(await load(`records-${Math.floor(item / study.chunk)}`), item);
 }
 
+/** @returns {Promise<string[][][]>} */
+function allChunks() {
+  const length = Math.ceil(study.count / study.chunk);
+  return Promise.all(Array.from({ length }, (_, chunk) => load(`records-${chunk}`)));
+}
+
 /** @returns {Promise<(item: number) => ItemRecord>} a reader of any item's record */
 export async function allRecords() {
-  const length = Math.ceil(study.count / study.chunk);
-  const chunks = await Promise.all(Array.from({ length }, (_, chunk) => load(`records-${chunk}`)));
+  const chunks = await allChunks();
   return (item) => readRecord(chunks[Math.floor(item / study.chunk)], item);
+}
+
+/** Each field's cells for all items, links aside: path, title, date, attribution, then `shown`. */
+export async function textColumns() {
+  const chunks = await allChunks();
+  return [...chunks[0].keys()].filter((field) => field !== LINK).map((at) => cellsOf(chunks, at));
+}
+
+/** @param {string[][][]} chunks @param {number} field */
+function cellsOf(chunks, field) {
+  return /** @type {string[]} */ ([]).concat(...chunks.map((chunk) => chunk[field]));
+}
+
+/**
+ * A published column as its distinct cells, so that each is read once.
+ * @param {string} name
+ */
+export async function shownColumn(name) {
+  const chunks = await allChunks();
+  const column =
+    shownColumns.get(name) ?? coded(cellsOf(chunks, RECORD_FIELDS + study.shown.indexOf(name)));
+  shownColumns.set(name, column);
+  return column;
+}
+
+/**
+ * @param {string[]} all
+ * @returns {{cells: string[], codes: Uint32Array}} those that differ, and each one's place there
+ */
+function coded(all) {
+  /** @type {Map<string, number>} */
+  const places = new Map();
+  const codes = new Uint32Array(all.length);
+  all.forEach((cell, item) => {
+    codes[item] = places.get(cell) ?? places.set(cell, places.size).size - 1;
+  });
+  return { cells: [...places.keys()], codes };
 }
 
 /** @param {string[][]} chunk @param {number} item @returns {ItemRecord} */

@@ -74,6 +74,13 @@ export async function loadStudy() {
   }
 }
 
+/** @param {(item: number) => unknown} test */
+export function itemsWhere(test) {
+  const items = [];
+  for (let item = 0; item < study.count; item++) if (test(item)) items.push(item);
+  return items;
+}
+
 /** @param {string | null} key */
 export function measureOf(key) {
   return measures.find((measure) => measure.key === key);

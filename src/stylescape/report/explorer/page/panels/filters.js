@@ -1,7 +1,7 @@
 // The drawer in which filters are set.
 
 import { byId, el, fill, note } from "../base/dom.js";
-import { allRecords } from "../data/records.js";
+import { shownColumn } from "../data/records.js";
 import { measureOf, measures, study, valuesOf } from "../data/study.js";
 import { dateAdvice } from "../parts/advice.js";
 import { measureChoice } from "../parts/controls.js";
@@ -23,17 +23,16 @@ class FilterPanel {
   adder = el("fieldset");
 
   async build() {
-    const read = study.shown.length ? await allRecords() : null;
+    const named = study.shown.filter((name) => !measureOf(`shown:${name}`));
+    const columns = await Promise.all(named.map(shownColumn));
     if (study.groups.length) {
-      const groupOf = (/** @type {number} */ item) => study.groups[study.groupOf[item] - 1];
-      this.controls.push(valueControl("groups", "Group", (item) => [groupOf(item) ?? NO_GROUP]));
+      const cells = [NO_GROUP, ...study.groups].map((name) => [name]);
+      this.controls.push(valueControl("groups", "Group", cells, study.groupOf));
     }
     this.controls.push(selectionsControl());
-    study.shown.forEach((name, field) => {
-      if (measureOf(`shown:${name}`)) return;
-      this.controls.push(
-        valueControl(`is:${name}`, name, (item) => valuesIn(read?.(item).shown[field] ?? "")),
-      );
+    columns.forEach(({ cells, codes }, place) => {
+      const name = named[place];
+      this.controls.push(valueControl(`is:${name}`, name, cells.map(valuesIn), codes));
     });
     const choice = measureChoice([["", "Choose…"]], async (key) => {
       const measure = measureOf(key);
@@ -76,12 +75,18 @@ function selectionsControl() {
   let built;
   const update = () => {
     if (built?.of !== namedSelections) {
-      const sets = [...namedSelections].map(([name, items]) => ({ name, items: new Set(items) }));
-      const control = valueControl("named", "Named selection", (item) =>
-        sets.flatMap(({ name, items }) => (items.has(item) ? name : [])),
-      );
+      /** @type {string[][]} the first for works in no selection, then one for each other work */
+      const cells = [[]];
+      const codes = new Uint32Array(study.count);
+      for (const [name, items] of namedSelections) {
+        for (const item of items) {
+          codes[item] ||= cells.push([]) - 1;
+          cells[codes[item]].push(name);
+        }
+      }
+      const control = valueControl("named", "Named selection", cells, codes);
       built = { of: namedSelections, control };
-      fill(element, control.element).hidden = !sets.length;
+      fill(element, control.element).hidden = !namedSelections.size;
     }
     built.control.update();
   };

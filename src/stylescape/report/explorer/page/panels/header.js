@@ -4,6 +4,7 @@ import { byId, TEXT_FIELDS } from "../base/dom.js";
 import { address, go, refresh } from "../state/address.js";
 import { unsavedCount } from "../state/curation.js";
 import { addPanel } from "../state/registry.js";
+import { catalogueScanner } from "../state/search.js";
 import { undoSelection } from "../state/selection.js";
 
 const searchField = /** @type {HTMLInputElement} */ (byId("search"));
@@ -13,6 +14,8 @@ const search = (q) => go({ q, in: null, at: null }, { small: true });
 
 addPanel(() => {
   let timer = 0;
+  // The text loads while the visitor types.
+  searchField.onfocus = catalogueScanner;
   searchField.oninput = () => {
     clearTimeout(timer);
     timer = setTimeout(() => {

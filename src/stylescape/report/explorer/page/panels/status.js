@@ -5,7 +5,7 @@ import { whole } from "../base/format.js";
 import { counted, study } from "../data/study.js";
 import { saveCsv } from "../parts/csv.js";
 import { address, go, indexIn } from "../state/address.js";
-import { activeFilters, passing, withoutFilters } from "../state/filters.js";
+import { activeFilters, passing, passingItems, withoutFilters } from "../state/filters.js";
 import { addPanel } from "../state/registry.js";
 import { matches } from "../state/search.js";
 import {
@@ -60,9 +60,8 @@ function updateStatus() {
   const undo = undoable.length > 0 && button("Undo", undoSelection, { title });
   const clear =
     filters.length > 0 && button("Clear all", () => go(withoutFilters()), { className: "quiet" });
-  const passes = () => [...passing.mask.keys()].filter((item) => passing.mask[item]);
   const selectable = filters.length > 0 && passing.count > 0 && !selection;
-  const all = selectable && button("Select these", () => select(passes()));
+  const all = selectable && button("Select these", () => select(passingItems()));
   const actions = el("span", "actions", ...(selection || [all]), undo, save);
   refill(
     byId("status"),

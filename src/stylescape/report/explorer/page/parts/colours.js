@@ -2,11 +2,11 @@
 
 import { el, note, paged, styled } from "../base/dom.js";
 import { whole } from "../base/format.js";
-import { clamp, quantiles, span, tallied } from "../base/numbers.js";
-import { allRecords } from "../data/records.js";
+import { clamp, quantiles, span } from "../base/numbers.js";
+import { shownColumn } from "../data/records.js";
 import { counted, measureOf, measures, study, valuesOf } from "../data/study.js";
 import { address } from "../state/address.js";
-import { passing } from "../state/filters.js";
+import { passingByCode } from "../state/filters.js";
 import { partitionOf } from "../state/partitions.js";
 import { galleryLink, swatch } from "./links.js";
 
@@ -83,9 +83,7 @@ export async function colouringBy(key) {
   if (measure) return scaleColouring(measure, await valuesOf(measure));
   if (key.startsWith(COLUMN)) return columnColouring(key.slice(COLUMN.length));
   const partition = partitionOf(key === "cluster" ? "cluster" : "group");
-  const counts = new Uint32Array(partition.names.length + 1);
-  for (let item = 0; item < study.count; item++)
-    counts[partition.codes[item]] += passing.mask[item];
+  const counts = passingByCode(partition.codes, partition.names.length + 1);
   const present = [...partition.names.keys()].filter((index) => counts[index + 1]);
   /** @param {number} index */
   const row = (index) => galleryLink(partition, index, el("small", {}, whole(counts[index + 1])));
@@ -99,22 +97,23 @@ export async function colouringBy(key) {
 
 /** @param {string} name of a published column of text @returns {Promise<Colouring>} */
 async function columnColouring(name) {
-  const [read, field] = [await allRecords(), study.shown.indexOf(name)];
-  const cells = Array.from({ length: study.count }, (_, item) => read(item).shown[field].trim());
-  const commonest = [...tallied(cells.filter(Boolean))].sort((a, b) => b[1] - a[1]);
-  const values = commonest.slice(0, MOST_VALUES).map(([value]) => value);
+  const { cells, codes: places } = await shownColumn(name);
+  const sizes = cells.map(() => 0);
+  for (let item = 0; item < places.length; item++) sizes[places[item]]++;
+  const commonest = [...cells.keys()].filter((at) => cells[at]).sort((a, b) => sizes[b] - sizes[a]);
+  const values = commonest.slice(0, MOST_VALUES).map((at) => cells[at]);
   const names = ["Unknown", ...values, `${whole(commonest.length - values.length)} other values`];
   const colours = [UNKNOWN_COLOUR, ...study.palette.slice(0, values.length), OTHERS_COLOUR];
-  const codes = Uint8Array.from(cells, (cell) =>
-    cell ? values.indexOf(cell) + 1 || values.length + 1 : 0,
-  );
-  const counts = tallied(codes.filter((_, item) => passing.mask[item]));
+  const codeOf = cells.map((cell) => (cell ? values.indexOf(cell) + 1 || values.length + 1 : 0));
+  const codes = places.map((place) => codeOf[place]);
+  const counts = passingByCode(codes, names.length);
   const rows = [...names.keys(), 0].slice(1).map((code) => {
-    const count = counts.get(code);
+    const count = counts[code];
     const parts = [swatch(colours[code]), el("span", {}, names[code])];
     return count ? el("div", "entry", ...parts, el("small", {}, whole(count))) : null;
   });
-  const describe = (/** @type {number} */ item) => cells[item] && `${name}: ${cells[item]}`;
+  const describe = (/** @type {number} */ item) =>
+    cells[places[item]] && `${name}: ${cells[places[item]]}`;
   const legend = el("div", "legend", ...rows);
   return { key: COLUMN + name, colours, codes, ordered: false, legend, describe };
 }

@@ -2,9 +2,9 @@
 
 import { el, refill, styled } from "../base/dom.js";
 import { figure, percent, whole } from "../base/format.js";
-import { span, tallied } from "../base/numbers.js";
+import { span } from "../base/numbers.js";
 import { folded } from "../base/words.js";
-import { study } from "../data/study.js";
+import { itemsWhere } from "../data/study.js";
 import { go } from "../state/address.js";
 import { allowedValues, passing, passingOthers, rangeEnds } from "../state/filters.js";
 
@@ -18,12 +18,24 @@ const LEAST_DRAG = 8;
 
 /**
  * Boxes to tick, one for each value of a column; a long list has a field that narrows it.
- * @param {string} key @param {string} name @param {(item: number) => string[]} read
+ * @param {string} key @param {string} name
+ * @param {string[][]} cells the values of each distinct cell
+ * @param {ArrayLike<number>} codes each item's place in those
  * @returns {Control}
  */
-export function valueControl(key, name, read) {
-  const cells = Array.from({ length: study.count }, (_, item) => read(item));
-  let counts = tallied(cells.flat());
+export function valueControl(key, name, cells, codes) {
+  /** @param {number[]} items */
+  const tally = (items) => {
+    const sizes = new Uint32Array(cells.length);
+    for (const item of items) sizes[codes[item]]++;
+    /** @type {Map<string, number>} */
+    const sums = new Map();
+    sizes.forEach((size, code) => {
+      for (const value of size ? cells[code] : []) sums.set(value, (sums.get(value) ?? 0) + size);
+    });
+    return sums;
+  };
+  let counts = tally(itemsWhere(() => true));
   let counted = "";
   // A list that must be cut starts with the commonest.
   const byCount = Number(counts.size > LISTED_VALUES);
@@ -67,7 +79,7 @@ export function valueControl(key, name, read) {
     update() {
       if (counted === passing.key) return;
       counted = passing.key ?? "";
-      counts = tallied(passingOthers(key).flatMap((item) => cells[item]));
+      counts = tally(passingOthers(key));
       relist();
     },
   };

@@ -5,7 +5,7 @@ import { capital } from "../base/format.js";
 import { byline, recordOf } from "../data/records.js";
 import { study } from "../data/study.js";
 import { link, opening } from "../state/address.js";
-import { CATALOGUE, foundBy } from "../state/search.js";
+import { CATALOGUE, foundIn, matches } from "../state/search.js";
 import { selected } from "../state/selection.js";
 import { pictureElement } from "./pictures.js";
 
@@ -40,7 +40,7 @@ export function card(item) {
   const picture = study.pictures && pictureElement(item);
   const kind = `card${picture ? "" : " plain"}${selected.has(item) ? " selected" : ""}`;
   const anchor = link({ image: item }, kind, picture && el("div", "mount", picture), name, line);
-  const found = foundBy.get(item);
+  const found = matches[foundIn[item] - 1];
   if (found && found.id !== CATALOGUE) anchor.append(el("mark", {}, found.label));
   anchor.dataset.item = String(item);
   recordOf(item).then((record) => {

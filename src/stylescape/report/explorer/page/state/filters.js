@@ -1,10 +1,10 @@
 // Which items pass the search and the filters. All views share the answer.
 
-import { allRecords } from "../data/records.js";
-import { measureOf, study, valuesOf } from "../data/study.js";
+import { shownColumn } from "../data/records.js";
+import { itemsWhere, measureOf, study, valuesOf } from "../data/study.js";
 import { address } from "./address.js";
 import { curatedLevels, namedSelections } from "./curated.js";
-import { applySearch, foundBy } from "./search.js";
+import { applySearch, foundIn, foundItems } from "./search.js";
 import { selected, selectionVersion } from "./selection.js";
 
 /** @import { Measure } from "../data/study.js" */
@@ -54,7 +54,7 @@ export function activeFilters() {
       return {
         key,
         words: /["“”]/.test(value) ? value : `“${value}”`,
-        test: async () => (item) => foundBy.has(item),
+        test: async () => (item) => foundIn[item] > 0,
       };
     if (key === "only")
       return { key, words: "Selected only", test: async () => (item) => selected.has(item) };
@@ -85,11 +85,11 @@ function namedFilter() {
 
 /** @param {string} key @param {string} name @returns {Filter} */
 function metadataFilter(key, name) {
-  const [values, field] = [allowedValues(key), study.shown.indexOf(name)];
+  const values = allowedValues(key);
   const test = async () => {
-    const read = await allRecords();
-    return (/** @type {number} */ item) =>
-      valuesIn(read(item).shown[field]).some((value) => values.includes(value));
+    const { cells, codes } = await shownColumn(name);
+    const allowed = cells.map((cell) => valuesIn(cell).some((value) => values.includes(value)));
+    return (/** @type {number} */ item) => allowed[codes[item]];
   };
   return { key, words: `${name}: ${values.join(", ")}`, test };
 }
@@ -118,7 +118,7 @@ export async function applyFilters() {
   /** @type {Record<string, () => unknown>} what else a filter's answer turns on */
   const besides = {
     only: () => selectionVersion,
-    q: () => [state.get("in"), foundBy.size],
+    q: () => [state.get("in"), foundItems.length],
     named: () => [...namedSelections],
   };
   // Whatever lists the items that pass must also follow a work that is moved.
@@ -149,9 +149,21 @@ export async function applyFilters() {
  */
 export function passingOthers(key) {
   const test = tests.get(key);
-  return [...failed.keys()].filter(
-    (item) => !failed[item] || (failed[item] === 1 && test && !test(item)),
-  );
+  return itemsWhere((item) => !failed[item] || (failed[item] === 1 && test && !test(item)));
+}
+
+/**
+ * Count the items that pass, for each code.
+ * @param {ArrayLike<number>} codes @param {number} length one more than the highest
+ */
+export function passingByCode(codes, length) {
+  const [counts, { mask }] = [new Uint32Array(length), passing];
+  for (let item = 0; item < mask.length; item++) counts[codes[item]] += mask[item];
+  return counts;
+}
+
+export function passingItems() {
+  return itemsWhere((item) => passing.mask[item]);
 }
 
 /** @returns {Changes} */
@@ -162,5 +174,5 @@ export function withoutFilters() {
 /** The selection or, without one, all that passes the filters. */
 export function chosenItems() {
   if (selected.size) return [...selected].sort((a, b) => a - b);
-  return [...(foundBy.size ? foundBy : passing.mask).keys()].filter((item) => passing.mask[item]);
+  return foundItems.length ? foundItems.filter((item) => passing.mask[item]) : passingItems();
 }

@@ -48,7 +48,8 @@ export function partitionOf(kind) {
   const names = level.names.map(numbered);
   const unmoved = codesOfLevel.get(level.labels) ?? unitOf.map((unit) => level.labels[unit] + 1);
   codesOfLevel.set(level.labels, unmoved);
-  const codes = unmoved.slice();
-  for (const [item, cluster] of curatedLevels[levelNumber(map)].moves) codes[item] = cluster + 1;
+  const { moves } = curatedLevels[levelNumber(map)];
+  const codes = moves.size ? unmoved.slice() : unmoved;
+  for (const [item, cluster] of moves) codes[item] = cluster + 1;
   return { kind, names, colours: level.colours, codes, script: `clusters-${levelNumber(map)}` };
 }

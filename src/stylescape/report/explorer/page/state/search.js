@@ -1,7 +1,7 @@
 // What a search finds: in the catalogue's text, and by whatever else has added a finder.
 
 import { scanner, searchable, termsOf } from "../base/words.js";
-import { allRecords } from "../data/records.js";
+import { textColumns } from "../data/records.js";
 import { study } from "../data/study.js";
 import { address } from "./address.js";
 import { namedSelections, notes } from "./curated.js";
@@ -20,23 +20,42 @@ import { finders } from "./registry.js";
 export const CATALOGUE = "catalogue";
 /** @type {Matches[]} of the search in the address, the catalogue's first */
 export let matches = [];
-/** @type {Map<number, Matches>} each item that the search shows, by the first kind that found it */
-export let foundBy = new Map();
+/** @type {Uint8Array} for each item that the search shows, 1 + the first of those that found it */
+export let foundIn = new Uint8Array();
+/** @type {number[]} those items, best first */
+export let foundItems = [];
 let searched = "";
-/** @type {ReturnType<typeof scanner> | undefined} */
-let scan;
+/** @type {Promise<(term: string) => Uint8Array> | undefined} */
+let scanning;
+
+/** Give a function that marks the items whose catalogue entry holds a term. */
+export function catalogueScanner() {
+  scanning ??= textColumns().then((columns) => {
+    const scans = columns.filter((cells) => cells.some(Boolean)).map(scanner);
+    const scanGroups = scanner(["", ...study.groups]);
+    return (term) => {
+      const [marks, groups] = [study.count, study.groups.length + 1].map((n) => new Uint8Array(n));
+      const { groupOf } = study;
+      scanGroups(term, groups);
+      if (groups.includes(1))
+        for (let item = 0; item < marks.length; item++) marks[item] = groups[groupOf[item]];
+      for (const scan of scans) scan(term, marks);
+      return marks;
+    };
+  });
+  scanning.catch(() => {
+    scanning = undefined;
+  });
+  return scanning;
+}
 
 /** @param {string[]} terms @returns {Promise<Matches[]>} in the catalogue; by a cluster's name */
 async function inText(terms) {
-  const read = await allRecords();
-  scan ??= scanner(study.count, (item) => {
-    const { path, title, date, group, attribution, shown } = read(item);
-    return searchable([path, title, date, group, attribution, ...shown]);
-  });
+  const scan = await catalogueScanner();
   const { codes } = partitionOf("cluster");
   const names = study.map ? currentLevel(study.map).names : [];
   // The names are few and much alike, so only a word's start counts: "red" is not "textured".
-  const starts = names.map((name) => ` ${searchable([name]).replaceAll("\n", " \n ")}`);
+  const starts = names.map((name) => ` ${searchable(name).replaceAll("\n", " \n ")}`);
   const curated = curatorsWords();
   /** @type {number[][]} */
   const lists = [[], [], []];
@@ -65,15 +84,15 @@ async function inText(terms) {
 
 /** Each item's note and the names of its selections, as a text to search. */
 function curatorsWords() {
-  const words = new Map([...notes].map(([item, { text }]) => [item, searchable([text])]));
+  const words = new Map([...notes].map(([item, { text }]) => [item, searchable(text)]));
   for (const [name, items] of namedSelections) {
-    const text = searchable([name]);
+    const text = searchable(name);
     for (const item of items) words.set(item, `${words.get(item) ?? ""}\n${text}`);
   }
   return words;
 }
 
-/** Bring `matches` and `foundBy` up to the address, where `in` keeps to one kind of match. */
+/** Bring the matches up to the address, where `in` keeps to one kind of match. */
 export async function applySearch() {
   const [query, kind] = [address().get("q") ?? "", address().get("in")];
   const key = JSON.stringify([query, kind, address().get("level"), curationVersion]);
@@ -85,9 +104,14 @@ export async function applySearch() {
   ];
   matches = query ? (await Promise.all(asked())).flat() : [];
   const kept = matches.filter(({ id }) => id === kind);
-  foundBy = new Map();
+  const [kinds, items] = [new Uint8Array(study.count), /** @type {number[]} */ ([])];
   for (const found of kept.length ? kept : matches) {
-    for (const item of found.items ?? []) if (!foundBy.has(item)) foundBy.set(item, found);
+    const code = matches.indexOf(found) + 1;
+    for (const item of found.items ?? []) {
+      if (!kinds[item]) items.push(item);
+      kinds[item] ||= code;
+    }
   }
+  [foundIn, foundItems] = [kinds, items];
   searched = key;
 }

@@ -2,14 +2,15 @@
 
 import { button, el, emptyNote, fill, meter, note, paged, styled } from "../base/dom.js";
 import { percent, whole } from "../base/format.js";
+import { sifted } from "../base/numbers.js";
 import { load } from "../data/load.js";
-import { counted, study } from "../data/study.js";
+import { counted, itemsWhere, study } from "../data/study.js";
 import { groupAdvice, noMapNote, nothingPasses } from "../parts/advice.js";
 import { levelControl } from "../parts/controls.js";
 import { card, featureLink, galleryLink } from "../parts/links.js";
 import { clusterSubjects } from "../parts/subjects.js";
 import { address, indexIn, link, opening } from "../state/address.js";
-import { passing } from "../state/filters.js";
+import { passing, passingByCode } from "../state/filters.js";
 import { partitionOf } from "../state/partitions.js";
 import { addView } from "../state/registry.js";
 import { select, selected } from "../state/selection.js";
@@ -94,7 +95,8 @@ function listOf(partition, galleries, open) {
   const { kind, codes, names } = partition;
   const { mask } = passing;
   const other = partitionOf(kind === "cluster" ? "group" : "cluster");
-  const hasMatches = (/** @type {number} */ index) => galleries[index].members.some((i) => mask[i]);
+  const counts = passingByCode(codes, names.length + 1);
+  const hasMatches = (/** @type {number} */ index) => counts[index + 1];
   const make = (/** @type {number} */ index) =>
     gallerySection(partition, other, index, galleries[index], open !== null);
   if (open !== null) {
@@ -103,9 +105,8 @@ function listOf(partition, galleries, open) {
     return hasMatches(open) ? make(open) : emptyNote(`No match in ${names[open]}`, elsewhere, all);
   }
   const list = paged(el("div"), [...galleries.keys()].filter(hasMatches), GALLERIES_PAGE, make);
-  const loose = [];
-  for (let item = 0; item < mask.length; item++) if (mask[item] && !codes[item]) loose.push(item);
-  if (!loose.length) return list;
+  if (!counts[0]) return list;
+  const loose = itemsWhere((item) => mask[item] && !codes[item]);
   const heading = el("h2", {}, `In no ${kind}`);
   const text = el(
     "div",
@@ -123,7 +124,7 @@ function listOf(partition, galleries, open) {
  * @param {number} index @param {Gallery} gallery @param {boolean} open
  */
 function gallerySection(partition, other, index, { members, traits, nearest, alike }, open) {
-  const items = members.filter((item) => passing.mask[item]);
+  const items = sifted(members, passing.mask);
   const size = `${items.length < members.length ? `${whole(items.length)} of ` : ""}${counted(members.length)}`;
   const seeAll = !open && galleryLink(partition, index);
   const selectAll = button("Select", () => select(items), { className: "quiet" });

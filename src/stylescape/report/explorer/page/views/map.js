@@ -16,7 +16,7 @@ import { blocksOf, nameStrips } from "./map/blocks.js";
 import { commonColour, drawBorders, drawNames, nameHeight, tintGround } from "./map/ground.js";
 
 /** @import { Tile } from "../canvas/tiles.js" */
-/** @import { Integers, SomMap } from "../data/study.js" */
+/** @import { SomMap } from "../data/study.js" */
 /** @import { Colouring } from "../parts/colours.js" */
 /** @import { Block, Strip } from "./map/blocks.js" */
 /**
@@ -98,15 +98,19 @@ class MapView {
     if (this.divided?.largest === largest) return this.divided;
     const blocks = blocksOf(map, level.labels, largest);
     // Of its units' most typical pictures, a block shows the one that fills it best.
-    /** @param {Integers} items */
-    const misfit = ([cover]) =>
-      Math.abs(Math.log((bitmaps.aspectOf(cover) * camera.scaleY) / camera.scaleX));
-    const members = blocks.map(({ units }) =>
-      units
-        .map((unit) => map.order.subarray(map.starts[unit], map.starts[unit + 1]))
-        .sort((a, b) => misfit(a) - misfit(b))
-        .flatMap((items) => [...items].filter((item) => passing.mask[item])),
+    const { order, starts } = map;
+    const misfits = Array.from(starts, (start) =>
+      Math.abs(Math.log((bitmaps.aspectOf(order[start]) * camera.scaleY) / camera.scaleX)),
     );
+    const { mask } = passing;
+    const members = blocks.map(({ units }) => {
+      const filled = units.filter((unit) => starts[unit] < starts[unit + 1]);
+      const items = [];
+      for (const unit of filled.sort((a, b) => misfits[a] - misfits[b]))
+        for (let at = starts[unit]; at < starts[unit + 1]; at++)
+          if (mask[order[at]]) items.push(order[at]);
+      return items;
+    });
     const colours = blocks.map(({ cluster }, place) =>
       !colouring || colouring.key === "cluster"
         ? level.colours[cluster]

@@ -4,7 +4,7 @@ import { button, el, fill, note } from "../base/dom.js";
 import { axisOf } from "../canvas/axes.js";
 import { Scatter } from "../canvas/scatter.js";
 import { recordOf } from "../data/records.js";
-import { counted, measureOf, study } from "../data/study.js";
+import { counted, itemsWhere, measureOf, study } from "../data/study.js";
 import { dateAdvice } from "../parts/advice.js";
 import { ColourControls, field, measureChoice } from "../parts/controls.js";
 import { address, go, indexIn } from "../state/address.js";
@@ -78,7 +78,7 @@ async function markedItems() {
   const partition = partitionOf(address().has("cluster") ? "cluster" : "group");
   const index = galleryInAddress(partition);
   if (index === null) return null;
-  const items = [...passing.mask.keys()].filter((item) => partition.codes[item] === index + 1);
+  const items = itemsWhere((item) => partition.codes[item] === index + 1);
   return { name: partition.names[index], items };
 }
 

@@ -1,7 +1,7 @@
 // What lies under and between the map's pictures: tinted relief, borders and clusters' names.
 
 import { themeColour } from "../../base/dom.js";
-import { clamp, least, tallied } from "../../base/numbers.js";
+import { clamp } from "../../base/numbers.js";
 import { CANVAS_FONT, opaqueContext } from "../../canvas/shapes.js";
 import { channels } from "../../parts/colours.js";
 import { numbered } from "../../state/partitions.js";
@@ -46,11 +46,16 @@ export function tintGround(ground, relief, { columns, extent }, blocks, colours)
  * @param {Colouring} colouring @param {number[]} items
  */
 export function commonColour({ colours, codes, ordered }, items) {
-  const known = items.map((item) => codes[item]).filter(Boolean);
-  if (!known.length) return null;
-  if (ordered) return colours[known.sort((a, b) => a - b)[(known.length - 1) >> 1]];
-  const counts = tallied(known);
-  return colours[least(counts.keys(), (code) => -(counts.get(code) ?? 0)) ?? 0];
+  const counts = new Uint32Array(colours.length);
+  for (const item of items) counts[codes[item]]++;
+  const known = items.length - counts[0];
+  if (!known) return null;
+  let best = 0;
+  if (ordered) for (let below = 0; 2 * below < known; ) below += counts[++best];
+  else
+    for (const item of items)
+      if (codes[item] && (!best || counts[codes[item]] > counts[best])) best = codes[item];
+  return colours[best];
 }
 
 /**
