@@ -17,8 +17,8 @@ from stylescape.images import jpeg
 from stylescape.images.colour import eight_bit, to_srgb
 from stylescape.images.orientation import TURNS, orientation_of
 from stylescape.images.overrides import pillow_overrides
-from stylescape.images.png import png_scan
-from stylescape.images.scans import Scan, held, is_large, shrunk
+from stylescape.images.png import load_png
+from stylescape.images.scans import Scan, held, shrunk
 
 MAX_PIXELS = 1_000_000_000  # for kinds that are reduced as they are read
 MAX_WHOLE_PIXELS = 300_000_000  # for kinds that must first be held whole
@@ -29,7 +29,6 @@ _FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM", "TIFF", "WEBP", "AVIF", "JPEG200
 _HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 # The number of levels is the eighth byte after the COD marker (ITU-T T.800, A.6.1).
 _CODING_STYLE = re.compile(rb"\xff\x4f\xff\x51.*?\xff\x52\0.{6}(.)", re.DOTALL)
-_PNG_DEPTH = 24  # the place of the bit depth in the file
 _CUT_SHORT = "the file is cut short"
 _TOO_LARGE = (
     f"larger than the limit ({MAX_PIXELS // 10**6:,} megapixels for a plain JPEG, PNG or TIFF, "
@@ -115,9 +114,8 @@ def _load(source: IO[bytes], head: bytes) -> Loaded:
         return _load_tiff(source, head)
     image = _open(source, head)
     size = width, height = image.size
-    if image.format == "PNG" and (head[_PNG_DEPTH] == 16 or is_large(*size)):
-        factor = _reduction(*size)
-        return shrunk(png_scan(source, image), factor), size
+    if image.format == "PNG" and (loaded := load_png(source, head, image, _reduction(*size))):
+        return loaded, size
     if image.format in ("JPEG", "MPO"):
         return _load_jpeg(source, image), size
     factor = _reduction(width, height, MAX_WHOLE_PIXELS)

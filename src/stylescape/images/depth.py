@@ -27,6 +27,8 @@ def byte_scale(read: Callable[[], Vips], bits: int | None = None) -> Callable[[V
         white = next((white for below, white in _WHITES.items() if peak < below), peak)
         return lambda samples: (_finite(samples) * (255 / white)).rint().cast("uchar")
     depth, offset = _integer_range(read, _BITS[kind], bits)
+    if kind == "ushort" and depth == 16:
+        return lambda samples: samples.cast("uchar", shift=True)
     step = 2.0 ** (8 - depth)
     return lambda samples: (
         (samples.cast("double") if depth > 16 else samples)

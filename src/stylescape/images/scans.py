@@ -78,7 +78,7 @@ def _bytes(scan: Scan, alpha: int | None) -> Vips:
         lab = samples[:3].colourspace("lab")
         return (lab * [2.55, 1, 1] + [0, 128, 128]).rint().cast("uchar")
     count = Image.getmodebands(scan.mode)
-    pixels = byte_scale(lambda: scan.read()[:count], scan.bits)(samples[:count])
+    pixels = byte_scale(lambda: _first(scan.read(), count), scan.bits)(_first(samples, count))
     if scan.white_is_zero:
         pixels = pixels.invert()
     if alpha is None:
@@ -87,6 +87,11 @@ def _bytes(scan: Scan, alpha: int | None) -> Vips:
     return (
         pixels.unpremultiply(max_alpha=255).rint().cast("uchar") if scan.premultiplied else pixels
     )
+
+
+def _first(samples: Vips, count: int) -> Vips:
+    """Take bands, which libvips copies one sample at a time even if they are all there is."""
+    return samples if samples.bands == count else samples[:count]
 
 
 def _vips() -> Any:
