@@ -7,7 +7,13 @@ from stylescape.core.arrays import FloatArray
 from stylescape.core.column import Column
 from stylescape.features.family import Family, Planes
 from stylescape.features.style.canvas import lab
-from stylescape.features.style.summaries import correlation, entropy, percentiles
+from stylescape.features.style.summaries import (
+    correlation,
+    entropy,
+    histogram,
+    mean_between,
+    percentiles,
+)
 
 ZONES = {"shadows": "darkest 30%", "midtones": "middle 55%", "lights": "lightest 15%"}
 
@@ -65,8 +71,6 @@ def measure(image: Planes) -> list[float]:
     chroma, angle = (x.ravel() for x in cv2.cartToPolar(*planes[1:], angleInDegrees=True))
     grid = [0, 100.1, -100, 108, -100, 108]
     palette = cv2.calcHist(list(planes), [0, 1, 2], None, [8, 16, 16], grid)
-    zones = _zones(light)
-    by_zone = zones @ np.array([red, yellow, chroma]).T / zones.sum(axis=1, keepdims=True)
     return [
         chroma.mean(),
         chroma.std(),
@@ -78,9 +82,9 @@ def measure(image: Planes) -> list[float]:
         *(correlation(light, other) for other in (red, yellow, chroma)),
         entropy(palette),
         palette.max() / light.size,
-        entropy(np.bincount((angle * 0.0999).astype(np.intp), chroma)),
+        entropy(histogram(angle * 0.0999, chroma, 36)),
         np.hypot(red.mean(), yellow.mean()) / (chroma.mean() + 0.1),
-        *by_zone.ravel(),
+        *(mean_between(x, light, *zone) for zone in _zones(light) for x in (red, yellow, chroma)),
     ]
 
 
@@ -88,12 +92,13 @@ def contributions(image: Planes) -> list[FloatArray]:
     """Give the plane that each of OF_ZONES is the mean of; NaN outside its zone."""
     light, red, yellow = lab(image)
     planes = red, yellow, np.hypot(red, yellow)
-    return [np.where(zone, values, np.nan) for zone in _zones(light) for values in planes]
+    zones = [(low <= light) & (light <= high) for low, high in _zones(light)]
+    return [np.where(zone, values, np.nan) for zone in zones for values in planes]
 
 
-def _zones(light: FloatArray) -> FloatArray:
+def _zones(light: FloatArray) -> list[tuple[float, float]]:
     dark, bright = percentiles(light, [30, 85])
-    return np.array([light <= dark, (light >= dark) & (light <= bright), light >= bright], "f4")
+    return [(-np.inf, dark), (dark, bright), (bright, np.inf)]
 
 
 FAMILY = Family("colour", COLUMNS, measure)

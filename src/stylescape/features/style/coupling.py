@@ -12,10 +12,11 @@ import numpy as np
 
 from stylescape.core.arrays import FloatArray
 from stylescape.core.column import Column
+from stylescape.core.kernels import kernel
 from stylescape.features.family import Family, Planes
 from stylescape.features.style.canvas import SCALES, lab
 from stylescape.features.style.relief import derivatives
-from stylescape.features.style.summaries import FLAT, length
+from stylescape.features.style.summaries import FLAT
 
 COLOURS = ("light", "red", "yellow")
 MAPS = (
@@ -68,15 +69,27 @@ def _maps(image: Planes) -> list[FloatArray]:
     light, red, yellow = lab(image)
     tints = [cv2.absdiff(axis, cv2.blur(axis, (5, 5))) for axis in (red, yellow)]
     details, marks = [], []
-    for x, y, xx, yy, xy in derivatives(image):
-        slope, hollow = length(x, y), xx + yy
-        detail = 2 * slope + np.abs(hollow) + length(xx - yy, 2 * xy) + np.float32(0.3)
-        details.append(np.log(detail))
-        marks += [-hollow / detail, slope / detail]
+    for level in derivatives(image):
+        detail, highlights, edges = np.empty((3, *level.x.shape), np.float32)
+        _marks(*(values.ravel() for values in (*level, detail, highlights, edges)))
+        details.append(np.log(detail, out=detail))
+        marks += [highlights, edges]
     tints = [np.log(cv2.blur(tint, (3, 3)) + np.float32(0.1)) for tint in tints]
     maps = [np.log(light + np.float32(5)), red, yellow, *tints, *details, *marks[:4]]
     size = details[2].shape[::-1]
     return [cv2.resize(values, size, interpolation=cv2.INTER_AREA) for values in maps]
+
+
+@kernel
+def _marks(*planes: FloatArray) -> None:
+    """Give the amount of detail, and the shares of it that are highlights and edges."""
+    x, y, xx, yy, xy, details, highlights, edges = planes
+    for i in range(len(x)):
+        slope, hollow = np.sqrt(x[i] * x[i] + y[i] * y[i]), xx[i] + yy[i]
+        stretch, shear = xx[i] - yy[i], xy[i] + xy[i]
+        saddle = np.sqrt(stretch * stretch + shear * shear)
+        details[i] = detail = slope + slope + abs(hollow) + saddle + np.float32(0.3)
+        highlights[i], edges[i] = -hollow / detail, slope / detail
 
 
 FAMILY = Family("coupling", COLUMNS, measure)

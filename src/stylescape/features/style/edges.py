@@ -6,7 +6,7 @@ import numpy as np
 from stylescape.core.column import Column
 from stylescape.features.family import Family, Planes
 from stylescape.features.style.canvas import SCALES, Slope, at_scales, slopes
-from stylescape.features.style.summaries import entropy, mean, mean_product, ratio
+from stylescape.features.style.summaries import entropy, histogram, mean, mean_product, ratio
 
 # fmt: off
 KINDS = [
@@ -55,8 +55,8 @@ def measure(image: Planes) -> list[float]:
 def _directions(slope: Slope) -> list[float]:
     stride = 2 if slope.size.size > 100_000 else 1
     dx, dy, size = (values[::stride] for values in slope)
-    degrees = cv2.phase(dx, dy, angleInDegrees=True).astype(np.intp).ravel()
-    strengths = np.bincount(degrees, size.ravel(), 540).reshape(3, 180).sum(axis=0)
+    degrees = cv2.phase(dx, dy, angleInDegrees=True)
+    strengths = histogram(degrees, size, 540).reshape(3, 180).sum(axis=0)
     shares = (strengths + size.size * 1e-4) / (strengths + size.size * 1e-4).sum()
     return [*_DIRECTIONS @ shares, entropy(shares.reshape(36, 5).sum(axis=1))]
 

@@ -7,9 +7,10 @@ import numpy as np
 
 from stylescape.core.arrays import FloatArray
 from stylescape.core.column import Column
+from stylescape.core.kernels import kernel
 from stylescape.features.family import Family, Planes, plane
 from stylescape.features.style.canvas import SCALES, at_scales, tones
-from stylescape.features.style.summaries import correlation, mean, mean_product, ratio
+from stylescape.features.style.summaries import correlation, ratio
 
 # fmt: off
 KINDS = [
@@ -47,38 +48,81 @@ class Derivatives(NamedTuple):
 @plane
 def derivatives(image: Planes) -> list[Derivatives]:
     """Give the first and second derivatives at four scales, the minute one on the fine grid."""
-    orders = [(1, 0, 1 / 8), (0, 1, 1 / 8), (2, 0, 1 / 4), (0, 2, 1 / 4), (1, 1, 1 / 4)]
     found: list[Derivatives] = []
     for level in tones(image)[:4]:
-        soft = cv2.GaussianBlur(level, (5, 5), 0.8)
-        planes = [cv2.Sobel(soft, -1, x, y, scale=scale) for x, y, scale in orders]
-        found.append(Derivatives(*(planes if found else [p[::2, ::2].copy() for p in planes])))
+        soft, step = cv2.GaussianBlur(level, (5, 5), 0.8), 1 if found else 2
+        padded = cv2.copyMakeBorder(soft, 1, 1, 1, 1, cv2.BORDER_REFLECT_101)
+        columns = [padded[:, left : left + soft.shape[1] : step].copy() for left in range(3)]
+        planes = np.empty((5, *soft[::step, ::step].shape), np.float32)
+        _sobel(*columns, step, *planes)
+        found.append(Derivatives(*planes))
     return found
 
 
 def measure(image: Planes) -> list[float]:
     """Measure KINDS at three scales."""
-    return [value for level in derivatives(image)[:3] for value in _relief(*level)]
+    return [value for level in derivatives(image)[:3] for value in _relief(level)]
 
 
-def _relief(
-    x: FloatArray, y: FloatArray, xx: FloatArray, yy: FloatArray, xy: FloatArray
-) -> list[float]:
-    """Turn the second derivatives into the frame of the gradient."""
-    x2, y2, both = x * x, y * y, x * y
-    steep = x2 + y2 + np.float32(0.01)
-    along = (xx * y2 - 2 * xy * both + yy * x2) / steep
-    twist = (xy * (x2 - y2) + both * (yy - xx)) / steep
-    across = xx + yy - along
-    slope, bend, turn = np.sqrt(steep), np.abs(along), np.abs(across)
+def _relief(level: Derivatives) -> list[float]:
+    along, across = np.empty((2, level.x.size), np.float32)
+    sums = _turn(*(values.ravel() for values in level), along, across)
+    slope, bend, twist, turn, convex, of_bend, crest, of_turn = np.divide(sums, len(along))
     return [
-        ratio(mean(bend), mean(slope)),
-        ratio(mean(np.abs(twist)), mean(bend)),
-        ratio(mean(turn), mean(bend)),
-        -ratio(mean_product(along, slope), mean_product(bend, slope)),
-        -ratio(mean_product(across, slope), mean_product(turn, slope)),
+        ratio(bend, slope),
+        ratio(twist, bend),
+        ratio(turn, bend),
+        -ratio(convex, of_bend),
+        -ratio(crest, of_turn),
         correlation(along, across),
     ]
+
+
+@kernel
+def _sobel(
+    left: FloatArray, middle: FloatArray, right: FloatArray, step: int, *planes: FloatArray
+) -> None:
+    """Apply Sobel's five operators at once, and only to every ``step``th row."""
+    x, y, xx, yy, xy = planes
+    quarter, eighth = np.float32(1 / 4), np.float32(1 / 8)
+    for row in range(len(x)):
+        up, at, down = step * row, step * row + 1, step * row + 2
+        for i in range(x.shape[1]):
+            a, b, c = left[up, i], middle[up, i], right[up, i]
+            d, e, f = left[at, i], middle[at, i], right[at, i]
+            g, h, k = left[down, i], middle[down, i], right[down, i]
+            x[row, i] = eighth * ((c - a) + (f - d) + (f - d) + (k - g))
+            y[row, i] = eighth * ((g - a) + (h - b) + (h - b) + (k - c))
+        for i in range(x.shape[1]):
+            a, b, c = left[up, i], middle[up, i], right[up, i]
+            d, e, f = left[at, i], middle[at, i], right[at, i]
+            g, h, k = left[down, i], middle[down, i], right[down, i]
+            corners, sides, ends = (
+                (a - e) + (c - e) + (g - e) + (k - e),
+                (d - e) + (f - e),
+                (b - e) + (h - e),
+            )
+            xx[row, i] = quarter * (corners + (sides - ends) + (sides - ends))
+            yy[row, i] = quarter * (corners - (sides - ends) - (sides - ends))
+            xy[row, i] = quarter * ((k - g) - (c - a))
+
+
+@kernel(fastmath={"reassoc", "contract"})
+def _turn(*planes: FloatArray) -> tuple[float, ...]:
+    """Turn the second derivatives into the frame of the gradient, and sum what `_relief` names."""
+    x, y, xx, yy, xy, alongs, acrosses = planes
+    slopes = bends = twists = turns = convex = of_bend = crest = of_turn = np.float32(0)
+    for i in range(len(x)):
+        x2, y2, both = x[i] * x[i], y[i] * y[i], x[i] * y[i]
+        steep = x2 + y2 + np.float32(0.01)
+        alongs[i] = along = (xx[i] * y2 - np.float32(2) * xy[i] * both + yy[i] * x2) / steep
+        acrosses[i] = across = xx[i] + yy[i] - along
+        twists += abs(xy[i] * (x2 - y2) + both * (yy[i] - xx[i])) / steep
+        slope = np.sqrt(steep)
+        slopes, bends, turns = slopes + slope, bends + abs(along), turns + abs(across)
+        convex, of_bend = convex + along * slope, of_bend + abs(along) * slope
+        crest, of_turn = crest + across * slope, of_turn + abs(across) * slope
+    return slopes, bends, twists, turns, convex, of_bend, crest, of_turn
 
 
 FAMILY = Family("relief", at_scales("relief", KINDS, SCALES[:3]), measure)

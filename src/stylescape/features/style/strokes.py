@@ -5,9 +5,17 @@ import numpy as np
 
 from stylescape.core.arrays import FloatArray
 from stylescape.core.column import Column
+from stylescape.core.kernels import kernel
 from stylescape.features.family import Family, Planes
 from stylescape.features.style.canvas import SCALES, at_scales, pyramid, slope_of, tones
-from stylescape.features.style.summaries import length, mean, mean_product, percentiles, ratio
+from stylescape.features.style.summaries import (
+    length,
+    mean,
+    mean_between,
+    mean_product,
+    percentiles,
+    ratio,
+)
 
 # fmt: off
 KINDS = [
@@ -48,32 +56,37 @@ def measure(image: Planes) -> list[float]:
 
 
 def _strokes(tone: FloatArray) -> list[float]:
-    dx, dy, size = slope_of(np.log(tone + np.float32(3)))
+    cosine, sine, size = slope_of(np.log(tone + np.float32(3)))
     size += np.float32(0.0015)
-    cosine, sine = _doubled(dx / size, dy / size)
+    _double(cosine, sine, size)
     squareness = mean_product(cosine, cosine) - mean_product(sine, sine)
     overall = [np.log(mean(size)), mean(cosine), mean(sine), squareness]
 
     cosine, sine, strength = (cv2.pyrDown(values) for values in (cosine, sine, size))
     coherence = length(cosine, sine)
     quiet, middling, strong = percentiles(strength[::2], [40, 80, 95])
-    passages = [strength <= quiet, (strength >= quiet) & (strength <= middling), strength >= strong]
-    by_passage = [cv2.mean(coherence, passage.view(np.uint8))[0] for passage in passages]
+    passages = [(0, quiet), (quiet, middling), (strong, np.inf)]
+    by_passage = [mean_between(coherence, strength, *passage) for passage in passages]
 
     root = np.sqrt(strength)
     agreement = mean_product(coherence, root)
     weighted = cosine * root, sine * root
-    squared = [values * root / (coherence + np.float32(1e-3)) for values in _doubled(cosine, sine)]
+    _double(cosine, sine, np.sqrt((coherence + np.float32(1e-3)) / root))
     lasting = [
         ratio(mean(length(pyramid(x, 3)[-1], pyramid(y, 3)[-1])), agreement)
-        for x, y in (weighted, squared)
+        for x, y in (weighted, (cosine, sine))
     ]
     return [*overall, *by_passage, *lasting]
 
 
-def _doubled(x: FloatArray, y: FloatArray) -> tuple[FloatArray, FloatArray]:
-    """Square x + iy, so that opposite directions add up instead of cancelling."""
-    return x * x - y * y, 2 * x * y
+@kernel
+def _double(x: FloatArray, y: FloatArray, size: FloatArray) -> None:
+    """Square (x + iy) / size in place, so that opposite directions add up instead of cancelling."""
+    for row in range(len(x)):
+        for i in range(x.shape[1]):
+            real, imaginary = x[row, i] / size[row, i], y[row, i] / size[row, i]
+            x[row, i] = real * real - imaginary * imaginary
+            y[row, i] = (real + real) * imaginary
 
 
 FAMILY = Family("strokes", at_scales("strokes", KINDS, SCALES[:3]), measure)

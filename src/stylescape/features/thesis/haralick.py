@@ -53,17 +53,16 @@ def measure(image: Planes) -> FloatArray:
     return np.concatenate([haralick(cooccurrence(grey, *step)) for step in DIRECTIONS.values()])
 
 
-def cooccurrence(grey: ByteArray, dx: int, dy: int) -> FloatArray:
+def cooccurrence(grey: ByteArray, dx: int, dy: int) -> IntArray:
     """Count the pairs of levels that lie (dx, dy ≥ 0) apart, both ways round: (256, 256)."""
-    height, width = grey.shape
-    left, right = max(-dx, 0), max(dx, 0)
-    pairs = [grey[: height - dy, left : width - right], grey[dy:, right : width - left]]
-    counts: FloatArray = cv2.calcHist(pairs, [0, 1], None, [256, 256], [0, 256, 0, 256])
-    symmetric: FloatArray = cv2.add(counts, cv2.transpose(counts))
+    width, left, right = grey.shape[1], max(-dx, 0), max(dx, 0)
+    counts, codes = np.zeros((256, 256), np.int32), np.empty(width - abs(dx), np.uint16)
+    _count_pairs(np.ascontiguousarray(grey), left, right, dy, codes, counts.ravel())
+    symmetric: IntArray = cv2.add(counts, cv2.transpose(counts))
     return symmetric
 
 
-def haralick(counts: FloatArray) -> FloatArray:
+def haralick(counts: IntArray) -> FloatArray:
     """Compute f1 to f14 of a symmetric co-occurrence matrix, with logarithms to base 2.
 
     Symmetry makes both marginals equal, so that HXY1 = HXY2 = 2 HX.
@@ -107,8 +106,25 @@ def _variance(shares: FloatArray) -> float:
 
 
 @kernel
+def _count_pairs(
+    grey: ByteArray, left: int, right: int, dy: int, codes: IntArray, counts: IntArray
+) -> None:
+    """Count in four parts of a row by turns: neighbours would wait for the same counter."""
+    quarter = len(codes) // 4
+    for y in range(len(grey) - dy):
+        first, second = grey[y, left:], grey[y + dy, right:]
+        for x in range(len(codes)):
+            codes[x] = first[x] * 256 + second[x]
+        for x in range(quarter):
+            for part in range(4):
+                counts[codes[np.uint64(x + part * quarter)]] += 1
+        for code in codes[4 * quarter :]:
+            counts[code] += 1
+
+
+@kernel
 def _share_out(
-    counts: FloatArray,
+    counts: IntArray,
     levels: IntArray,
     total: float,
     pairs: FloatArray,

@@ -59,7 +59,7 @@ def _nearest(lab: FloatArray, centres: FloatArray, reach: FloatArray, weight: fl
         np.square(np.float32(weight) * (np.arange(size, dtype=np.float32) - centres[:, [axis]]))
         for axis, size in enumerate(shape)
     )
-    _assign(lab, centres, windows, ys, xs, np.empty(shape[1], np.float32), labels)
+    _assign(lab, centres, windows, ys, xs, np.empty(shape[1], np.int32), labels)
     return labels
 
 
@@ -70,13 +70,17 @@ def _assign(
     windows: IntArray,
     ys: FloatArray,
     xs: FloatArray,
-    best: FloatArray,
+    best: IntArray,
     labels: IntArray,
 ) -> None:
-    """Go row by row, so that the row stays in the cache while each centre sweeps it."""
+    """Go row by row, so that the row stays in the cache while each centre sweeps it.
+
+    Distances are compared by their bits, which are in the same order. A choice between floats
+    compiles to a masked store, which takes AMD's processors longer than all the rest.
+    """
     for y in range(labels.shape[0]):
         for x in range(len(best)):
-            best[x] = np.inf
+            best[x] = 2**31 - 1
         for c in range(len(centres)):
             if windows[c, 0, 0] <= y < windows[c, 1, 0]:
                 light, a, b, down = centres[c, 2], centres[c, 3], centres[c, 4], ys[c, y]
@@ -84,9 +88,9 @@ def _assign(
                 for i in range(np.uint64(windows[c, 0, 1]), np.uint64(windows[c, 1, 1])):
                     dl, da, db = lab[0, y, i] - light, lab[1, y, i] - a, lab[2, y, i] - b
                     distance = down + xs[c, i] + dl * dl + da * da + db * db
-                    nearer = distance < best[i]
-                    best[i] = distance if nearer else best[i]
-                    labels[y, i] = np.int32(c) if nearer else labels[y, i]
+                    bits = np.float32(distance).view(np.int32)
+                    claim = np.int32(c) if bits < best[i] else np.int32(0)
+                    labels[y, i], best[i] = max(labels[y, i], claim), min(best[i], bits)
 
 
 @kernel

@@ -102,7 +102,9 @@ def _energy_sums(channel: ByteArray) -> tuple[FloatArray, FloatArray, float]:
     height, width = channel.shape
     # Single precision is ample once the constant term, far the largest, is set apart.
     level = cv2.mean(channel)[0]
-    packed = cv2.dft(np.subtract(channel, level, dtype=np.float32))
+    packed = channel.astype(np.float32)
+    packed -= level
+    cv2.dft(packed, packed)
 
     by_row, by_part = np.zeros(height), np.zeros(width - 2, np.float32)
     sum_of_squares = _add_mirrored(packed, by_row, by_part)
