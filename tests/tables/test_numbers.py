@@ -6,6 +6,8 @@ from stylescape.core.errors import InputError
 from stylescape.tables.columns import find_column
 from stylescape.tables.formats.read import read_table
 from stylescape.tables.numbers import column_values, feature_table, row_names
+from stylescape.tables.numerals import readings
+from stylescape.tables.text import TEXT
 
 
 def table(separator=",", **columns):
@@ -173,3 +175,19 @@ def test_outside_tables_read_as_pandas_reads_them(data):
     for path in (data / "clustering").glob("*.csv"):
         expected = pd.read_csv(path).drop(columns="label").astype(float)
         pd.testing.assert_frame_equal(feature_table(read_table(path))[0], expected)
+
+
+@pytest.mark.parametrize("mark", ".,")
+@pytest.mark.parametrize("form", ["{:.0f}", "{:.2f}", "{:.3f}", "{:.3e}", "{:g}"])
+def test_bare_numbers_read_as_they_do_by_the_full_rules(monkeypatch, form, mark):
+    random = np.random.default_rng(0)
+    for low, high, gap in [(1, 999, ""), (-2, 2, "NA"), (1, 99, "."), (1, 9, "12"), (1, 9, "x")]:
+        cells = [form.format(value).replace(".", mark) for value in random.uniform(low, high, 40)]
+        column = pd.Series([*cells, gap], dtype=TEXT)
+        quick = readings(column)
+        with monkeypatch.context() as slow:
+            slow.setattr("stylescape.tables.numerals._bare_numbers", lambda _: None)
+            full = readings(column)
+        np.testing.assert_equal(
+            *({mark: vars(way) for mark, way in ways.items()} for ways in (quick, full))
+        )

@@ -204,6 +204,7 @@ def test_a_very_long_cell(tmp_path, quote, title):
 NAMES = {
     "cp1252": ["Joan Miró", "Eugène Delacroix", "Albrecht Dürer", "Vilhelm Hammershøi"],
     "mac-roman": ["Joan Miró", "Paul Cézanne", "Albrecht Dürer", "Diego Velázquez"],
+    "cp850": ["Joan Miró", "Eugène Delacroix", "Albrecht Dürer", "Paul Cézanne", "São João"],
     "cp1254": ["Şeker Ahmet Paşa", "İbrahim Çallı", "Bedri Rahmi Eyüboğlu"],
     "cp1256": ["محمود سعيد", "جواد سليم", "فاتح المدرس"],
     "cp1250": ["František Kupka", "Josef Čapek", "Jindřich Štyrský"],
@@ -224,7 +225,7 @@ def test_english_titles_do_not_drown_the_names(tmp_path, encoding, share):
     try:
         table = read(tmp_path, text, encoding)
     except InputError as doubt:
-        assert encoding == "mac-roman" and "--encoding, such as mac-roman" in doubt.args[0]
+        assert encoding in ("mac-roman", "cp850") and f"({encoding})" in doubt.args[0]
         table = read_table(tmp_path / "works.csv", encoding=encoding)
     assert table["artist"].tolist() == artists
 

@@ -62,10 +62,12 @@ def join_names(paths: Spellings, names: pd.Series, folder: str = "") -> Join:
     join = Join(places_among(names, paths.exact).copy())
     waiting = names[(join.images < 0) & (names != "")]
     leads = cache(partial(_leads_to_folder, paths, names[names != ""], folder))
-    spelled = iter(paths)
+    spelled, tried = iter(paths), None
     for loosen in LOOSENINGS:
         if len(waiting):
-            waiting = _match(join, next(spelled), loosen(waiting), leads)
+            images, looser = next(spelled), loosen(waiting)
+            if not (images.equals(tried) and looser.equals(waiting)):
+                waiting, tried = _match(join, images, looser, leads), images
     return join
 
 
@@ -141,6 +143,8 @@ def _match(join: Join, paths: pd.Series, names: pd.Series, leads: Callable[[], L
 
 def _settle(join: Join, names: pd.Series, paths: pd.Series) -> IntArray:
     """Join names, indexed by row, to equal paths, indexed by image. Give the rows that fit any."""
+    if names.empty:
+        return np.empty(0, int)
     codes, distinct = pd.factorize(names)
     meant = places_among(paths, pd.Series(distinct))
     images, meant = paths.index.to_numpy()[meant >= 0], meant[meant >= 0]
@@ -148,9 +152,8 @@ def _settle(join: Join, names: pd.Series, paths: pd.Series) -> IntArray:
     starts, rows = np.cumsum(counts) - counts, names.index.to_numpy()
     several, one = counts[codes] > 1, counts[codes] == 1
     lists = {n: images[starts[n] :][: counts[n]].tolist() for n in np.unique(codes[several])}
-    join.doubtful |= {
-        int(row): lists[n] for row, n in zip(rows[several], codes[several], strict=True)
-    }
+    for row, code in zip(rows[several].tolist(), codes[several].tolist(), strict=True):
+        join.doubtful[row] = lists[code]
     sure, images = rows[one], images[starts[codes[one]]]
     taken = np.isin(images, join.images, kind="table")
     join.outranked.update(zip(sure[taken].tolist(), images[taken, None].tolist(), strict=True))

@@ -1,6 +1,5 @@
 """Join each table of metadata to the images, or by a shared key to a table that names them."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
@@ -9,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from stylescape.catalogue.file_column import file_column, is_id, named_column
 from stylescape.catalogue.join import JoinedTable, join_names
-from stylescape.catalogue.spellings import Spellings, file_names
+from stylescape.catalogue.spellings import Spellings
 from stylescape.core.errors import InputError
-from stylescape.core.streams import streamed
 from stylescape.core.words import counted, listed
-from stylescape.tables.columns import check_headings, find_column, usual_columns
+from stylescape.tables.columns import check_headings, find_column
 from stylescape.tables.text import (
     as_text,
     each_text,
@@ -27,10 +26,6 @@ from stylescape.tables.text import (
 
 LINKS = "links"  # in the `attrs` of a table that listed the images itself: its column of them
 _PADDED = r"^0*(\d+)(\.0)?$"
-_FILE = (
-    "path|relative path|file path|image path|file|file name|image file|image file name|image|"
-    "image name|img|picture|photo|arquivo|archivo|fichier|datei|dateiname|bestand|imagem|imagen"
-)
 
 
 @dataclass(frozen=True)
@@ -60,13 +55,13 @@ def join_tables(
         check_headings(table)
     if are_linked(tables):
         return _join_to_links(paths, tables)
-    named = [_named_column(table, file) for table in tables]
+    named = [named_column(table, file) for table in tables]
     if file and not any(named):
         find_column(tables[0], file, "--file-column")
     sources: list[KeyedTable] = []
     waiting: list[_Candidate] = []
     for table, column in zip(tables, named, strict=True):
-        column, sure, count = (column, True, 0) if column else _file_column(table, paths)
+        column, sure, count = (column, True, 0) if column else file_column(table, paths)
         if column and sure:
             sources.append(_by_name(paths, table, column, folder))
         else:
@@ -88,7 +83,7 @@ def _join_to_links(paths: Spellings, tables: Sequence[pd.DataFrame]) -> list[Key
     waiting = [_Candidate(table, None, 0) for table in tables[1:]]
     while keys := [(n, key) for n, one in enumerate(waiting) if (key := _shared_key(one, sources))]:
         sources.append(_by_key(waiting.pop(keys[0][0]).table, *keys[0][1]))
-    waiting = [_Candidate(table, *_file_column(table, paths)[::2]) for table, _, _ in waiting]
+    waiting = [_Candidate(table, *file_column(table, paths)[::2]) for table, _, _ in waiting]
     return _join_rest(paths, sources, waiting, "")
 
 
@@ -109,57 +104,11 @@ def _join_rest(
             others = listed(table_name(source.joined.table) for source in sources)
             raise InputError(
                 f"{table_name(table)}: no column names the images, such as "
-                f"{listed(paths.exact.iloc[:2])} (found: {listed(table.columns, 30)}). Add one, or name it with --file-column."
+                f"{listed(paths.exact.iloc[:2])} (found: {listed(table.columns, 30)}). "
+                "Add one, or name it with --file-column."
                 + (others and f" Or give it a column of ids with the same heading as in {others}.")
             )
     return sources
-
-
-def _named_column(table: pd.DataFrame, file: str | None) -> str | None:
-    if file and words(file) in map(words, table.columns):
-        return find_column(table, file, "--file-column")
-    return None
-
-
-def _is_id(column: str) -> bool:
-    return bool(re.search(r"\bid\b|(object|work|image|artist|uu)id$", words(column)))
-
-
-def _file_column(table: pd.DataFrame, paths: Spellings) -> tuple[str | None, bool, int]:
-    """Find the column that names the images: by its heading if that fits, or else by content.
-
-    Returns
-    -------
-    The column; whether its heading or its extensions leave no doubt; the images that it names.
-    """
-
-    usual = usual_columns(table, _FILE)
-    if len(usual) == 1:
-        names = as_text(table[usual[0]])
-        same = places_among(file_names(paths.exact), file_names(names.iloc[:1000])) >= 0
-        if same.any() or (places_among(Spellings(names).stems, paths.stems) >= 0).any():
-            return usual[0], True, 0
-    stems = paths.stems.drop_duplicates()
-
-    def score(column: pd.Series) -> tuple[bool, int, float]:
-        cells = as_text(column)
-        cells = cells[cells != ""]
-        names = cells.drop_duplicates()
-        distinct = len(names) / max(len(cells), 1)
-        names = names[places_among(Spellings(names).stems, stems) >= 0]
-        extension = bool(names.str.contains(r"\.[A-Za-z]").any())
-        # A few numbers may fit numbered files by chance.
-        likely = 2 * len(names) > min(len(cells), len(stems)) and distinct > 0.9
-        likely |= _is_id(str(column.name)) and len(names) > 0.9 * len(stems)
-        return extension, len(names) if extension or likely or column.name in usual else 0, distinct
-
-    columns = dict.fromkeys([*usual, *filter(_is_id, table.columns), *table.columns])
-    scores = dict(zip(columns, streamed(score, (table[name] for name in columns)), strict=True))
-    best = max(scores, key=lambda c: (*scores[c][:2], c in usual, _is_id(c), scores[c][2]))
-    extension, count, _ = scores[best]
-    if count and not (usual and 10 * count < min(len(stems), len(table))):
-        return best, extension or best in usual, count
-    return next(iter(usual), None), False, 0
 
 
 def _by_name(spelled: Spellings, table: pd.DataFrame, file: str, folder: str) -> KeyedTable:
@@ -207,7 +156,7 @@ def _shared_key(
                 points_here = heading == thing.replace(" ", "") + own  # artist_id, in artists.csv
                 # The NGA's depictstmsobjectid holds an objectid.
                 short, long = sorted((own, heading), key=len)
-                extends = short != "id" and _is_id(short) and long.endswith(short)
+                extends = short != "id" and is_id(short) and long.endswith(short)
                 if own != heading and not (points_here or extends):
                     continue
                 if LINKS in source.joined.table.attrs and theirs == source.key:
@@ -217,9 +166,9 @@ def _shared_key(
                 matches = (places_among(wanted, keys)[source.joined.rows] >= 0).sum()
                 unique = (count := keys.nunique()) == len(keys)
                 distinct = unique if candidate.fits else count > len(keys) / 2
-                if matches and (_is_id(ours) or distinct):
-                    specific = points_here or (_is_id(ours) and own != "id")
-                    rank = unique, specific, _is_id(ours), matches, own == heading
+                if matches and (is_id(ours) or distinct):
+                    specific = points_here or (is_id(ours) and own != "id")
+                    rank = unique, specific, is_id(ours), matches, own == heading
                     if best is None or rank > best:
                         best, found = rank, (source, theirs, ours)
     return found
@@ -237,7 +186,7 @@ def _key_by_values(
         # Numbers fit by chance, so they must both be ids, and not two counts of rows.
         numbers = keys.str.fullmatch(r"[-\d.]+").all()
         for source, theirs in ((one, column) for one in sources for column in one.joined.table):
-            if numbers and not (_is_id(ours) and _is_id(theirs)):
+            if numbers and not (is_id(ours) and is_id(theirs)):
                 continue
             wanted = _keys(source.joined.table[theirs])
             if numbers and _counts_rows(keys) and _counts_rows(wanted):
@@ -245,14 +194,13 @@ def _key_by_values(
             wanted = wanted[wanted != ""]
             if wanted.nunique() > 1 and (places_among(wanted, keys) >= 0).mean() >= 0.9:
                 found.append((source, theirs, ours))
-    ids = [key for key in found if _is_id(key[1]) or _is_id(key[2])] or found
+    ids = [key for key in found if is_id(key[1]) or is_id(key[2])] or found
     return ids[0] if len(ids) == 1 else None
 
 
 def _counts_rows(keys: pd.Series) -> bool:
-    return any(
-        (keys == as_text(pd.Series(np.arange(len(keys)) + n, keys.index))).all() for n in (0, 1)
-    )
+    counts = pd.Series(np.arange(len(keys)), keys.index)
+    return any((keys == as_text(counts + first)).all() for first in (0, 1))
 
 
 def _by_key(table: pd.DataFrame, parent: KeyedTable, theirs: str, ours: str) -> KeyedTable:

@@ -67,7 +67,7 @@ def unmatched(sources: Sequence[KeyedTable], paths: pd.Series) -> tuple[pd.DataF
             unused = np.flatnonzero(np.bincount(joined.rows, minlength=len(joined.table)) == 0)
             names = as_text(joined.table[source.key].iloc[unused]).reset_index(drop=True)
             parts.append(names.where(names != "", "row " + as_text(pd.Series(unused + 1))))
-        elif without := len(paths) - np.count_nonzero(np.bincount(joined.items)):
+        elif without := len(paths) - len(pd.unique(joined.items)):
             notes.append(f"{table_name(joined.table)} has no row for {counted(without, 'image')}.")
     images, rows = paths[lone], pd.concat(parts)
     if len(images):
@@ -77,6 +77,5 @@ def unmatched(sources: Sequence[KeyedTable], paths: pd.Series) -> tuple[pd.DataF
         notes.append(f"No image for {counted(len(rows), 'row')}: {listed(rows, 3)}.")
     kinds = pd.array(["image with no row", "row with no image"], TEXT)
     kinds = kinds.take(np.repeat([0, 1], [len(images), len(rows)]))
-    return pd.DataFrame(
-        {"kind": kinds, "name": pd.concat([images, rows], ignore_index=True)}
-    ), notes
+    names = pd.concat([images, rows], ignore_index=True)
+    return pd.DataFrame({"kind": kinds, "name": names}), notes

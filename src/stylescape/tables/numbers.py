@@ -1,6 +1,5 @@
 """Take the features out of a user's table."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,21 +14,10 @@ from stylescape.tables.categories import category_features
 from stylescape.tables.columns import check_headings, find_columns, usual_columns
 from stylescape.tables.decimals import DecimalMarks
 from stylescape.tables.numerals import NumberColumn, readings
+from stylescape.tables.roles import is_words, no_feature, plainly_no_feature
 from stylescape.tables.text import TEXT, as_text, cell_place, table_name, words
 
-_NEVER = re.compile(
-    r"(.* )?(id|uid|uuid|identifier)|id .*|objectid|label|year|date|ano|anno|annee|jahr|"
-    r"(object|accession|inventory|catalog|catalogue) (number|no|nr)|"
-    r"name|title|nome|nombre|nom|titulo|titre|titel|path|file|file name"
-)
-# These name a measurement too (NO, a refractive index), but then not in whole numbers.
-_NOT_IF_WHOLE = re.compile(
-    r"#?|unnamed \d+|index|idx|no|nr|num|number|(row|line|sample|case) ?(number|no|num)?|column|"
-    r"(.* )?(labels?|cluster|class|code)|target|group|category"
-)
-_RESULT = re.compile(r"(row|column|cluster(?:_of_\d+)?|distance|outlier|stability)((?:_original)*)")
 _LONG = 5000  # rows, from which columns are read in threads
-_COUNTED_ROWS = 6  # fewer rows may run 1, 2, 3 by chance
 
 
 def column_values(table: pd.DataFrame, column: str) -> FloatArray:
@@ -78,7 +66,7 @@ def feature_table(
     if both := set(kinds) & set(find_columns(table, ignore, "--ignore")):
         raise InputError(f'"{min(both)}" is in both --categories and --ignore. Leave one out.')
     if categories is not None:
-        kinds += [name for name in asked if name not in barred and _is_words(table[name])]
+        kinds += [name for name in asked if name not in barred and is_words(table[name])]
     barred.update(kinds)
     headings = table.columns.tolist()
     candidates = [name for name in dict.fromkeys(asked or headings) if name not in barred]
@@ -87,11 +75,11 @@ def feature_table(
     left_out: dict[str, list[str]] = {}
 
     def read(cells: pd.Series) -> tuple[pd.Series, dict[str, NumberColumn], str | None]:
-        if not asked and (why := _plainly_no_feature(cells, headings)):
+        if not asked and (why := plainly_no_feature(cells, headings)):
             return cells, {}, why
         ways = readings(cells)
         reading, first = next(iter(ways.values())), cells.name == headings[0]
-        return cells, ways, None if asked else _no_feature(cells, reading, first=first)
+        return cells, ways, None if asked else no_feature(cells, reading, first=first)
 
     for cells, ways, why in streamed(
         read, (table[n] for n in candidates), worth=len(table) > _LONG
@@ -111,7 +99,7 @@ def feature_table(
         found = category_features(table[name], table_name(table))
         meanings |= {f"{name}={value}": (name, value) for value in found}
         features = np.column_stack([features, *found.values()])
-    if empty := np.count_nonzero(np.isnan(features)):
+    if empty := int(np.count_nonzero(np.isnan(features))):
         notes.append(f"Without a value: {counted(empty, 'cell')} of {features.size:,}.")
     frame = pd.DataFrame(features, table.index, [*names, *meanings], copy=False)
     if meanings:
@@ -146,54 +134,6 @@ def row_names(
         if name not in barred and not classes:
             return names.where(names != "", numbers.array)
     return numbers
-
-
-def _is_text(cells: pd.Series) -> bool:
-    """Judge by a sample spread over the column, since words are slow to rule out as numbers."""
-    if re.fullmatch(r"-?\d+[.,]?\d*", str(cells.iloc[0])):
-        return False
-    reading = next(iter(readings(cells.iloc[:: max(1, len(cells) // 1000)]).values()))
-    return bool((reading.stray & ~reading.unlike).sum() > 9 * np.isfinite(reading.values).sum())
-
-
-def _is_words(cells: pd.Series) -> bool:
-    if cells.dtype.kind == "b" or isinstance(cells.dtype, pd.CategoricalDtype):
-        return cells.dtype.kind == "b" or cells.cat.categories.dtype.kind not in "iuf"
-    reading = next(iter(readings(cells).values()))
-    return bool((reading.stray & ~reading.unlike).sum() > np.isfinite(reading.values).sum())
-
-
-def _plainly_no_feature(cells: pd.Series, headings: list[str]) -> str | None:
-    if result := _RESULT.fullmatch(str(cells.name)):
-        # A distance may be the user's own, unless it stands among the other results.
-        among = all(name + result[2] in headings for name in ("row", "cluster", "outlier"))
-        if among or result[1].startswith("cluster_of"):
-            return "results of an earlier run"
-    if _NEVER.fullmatch(words(cells.name)):
-        return "a name, label or date"
-    if cells.dtype.kind == "b" or (len(cells) > 2000 and _is_text(cells)):
-        return "not numbers"
-    return None
-
-
-def _no_feature(cells: pd.Series, reading: NumberColumn, *, first: bool) -> str | None:
-    if not reading.stray.any() and any(value % 1 > 0 for value in reading.values[:9].tolist()):
-        return None
-    numbers = reading.values[~np.isnan(reading.values)].clip(-1e300, 1e300)
-    if (reading.stray & ~reading.unlike).sum() > len(numbers):
-        return "not numbers"
-    if not len(numbers):
-        return "empty"
-    if (numbers != np.floor(numbers)).any():  # what follows holds only for whole numbers
-        return None
-    if _NOT_IF_WHOLE.fullmatch(words(cells.name)):
-        return "a row number or label"
-    if {"year", "date"} & set(words(cells.name).split()) and 1000 < np.median(numbers) < 2100:
-        return "a name, label or date"
-    counts = (
-        len(numbers) >= _COUNTED_ROWS and numbers[0] in (0, 1) and (np.diff(numbers) == 1).all()
-    )
-    return "a row number or label" if first and counts else None
 
 
 def _account(

@@ -18,8 +18,8 @@ _PLAIN = r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)"
 _TWO_WAYS = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
 _WRITTEN = {
     ".": r"[-+]?[1-9]\d{0,2}((,\d{2,3})*,\d{3}|( \d{3})+|('\d{3})+)(\.\d*)?|" + _PLAIN,
-    ",": r"[-+]?(([1-9]\d{0,2}((\.\d{3})+|( \d{3})+|('\d{3})+)|\d+)(,\d*)?|,\d+)(e[-+]?\d+)?"
-    r"|[-+]?(inf|infinity)",
+    ",": r"[-+]?([1-9]\d{0,2}((\.\d{3})+|( \d{3})+|('\d{3})+)(,\d*)?"
+    r"|(\d+(,\d*)?|,\d+)(e[-+]?\d+)?|inf|infinity)",
 }
 _UNIT = re.compile(r"(R?\$|[€£¥]) ?|(?<=\d) ?[%°]$|(?<=\d) (mm|cm|m|km|in|mg|g|kg|px|ms|s)$")
 _TO_FLOAT = pc.CastOptions(pa.float64())
@@ -94,7 +94,7 @@ def _bare_numbers(column: pd.Series) -> dict[str, NumberColumn] | None:
 
 def _cast(cells: pa.Array) -> FloatArray | None:
     try:
-        return np.asarray(pc.call_function("cast", [cells], _TO_FLOAT))
+        return np.asarray(pc.call_function("cast", [cells], _TO_FLOAT).to_numpy(False))
     except pa.ArrowInvalid:
         return None
 

@@ -50,7 +50,7 @@ def as_text(values: pd.Series) -> pd.Series:
 
 def packed(column: pd.Series) -> tuple[pa.Array, bytes]:
     """Give a column of text in one piece, and its cells end to end, which are quick to search."""
-    cells = column.array.__arrow_array__()  # type: ignore[attr-defined]
+    cells = column.array.__arrow_array__()
     cells = pa.concat_arrays(getattr(cells, "chunks", [cells]) or [pa.array([], cells.type)])
     return cells, cells.buffers()[2].to_pybytes()
 

@@ -52,9 +52,9 @@ def _split(lines: bytes, separator: str, *, quoted: bool) -> tuple[Rows, int, in
     edges = breaks | (codes[:-1] == (ord(separator) if separator.isascii() else 0))
     if separator == " ":
         edges &= breaks | ~np.append(True, edges[:-1])
-    ends = np.flatnonzero(edges)
+    ends: IntArray = np.flatnonzero(edges)
     # Each cell's start and end in turn, so that Arrow sees cells and separators with no copy.
-    bounds = np.zeros(2 * len(ends) + 2, np.int64)
+    bounds: IntArray = np.zeros(2 * len(ends) + 2, np.int64)
     bounds[1:-1:2] = ends
     np.add(ends, 1, out=bounds[2::2])
     if _SPACE in lines and len(padded := 2 * np.flatnonzero(codes[bounds[::2]] == _SPACE)):
@@ -71,7 +71,8 @@ def _split(lines: bytes, separator: str, *, quoted: bool) -> tuple[Rows, int, in
         texts = pc.replace_substring(texts, "\0", separator)
     counts = np.append(0, np.flatnonzero(breaks[ends]) + 1)
     end = int(ends[counts[-1] - 1]) + 1 if counts[-1] else 0
-    return Rows(texts, 2 * counts[:-1], np.diff(counts), 2), end, np.count_nonzero(breaks[:end])
+    rows = Rows(texts, 2 * counts[:-1], np.diff(counts), 2)
+    return rows, end, int(np.count_nonzero(breaks[:end]))
 
 
 def _unquoted(

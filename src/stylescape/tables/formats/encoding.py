@@ -10,7 +10,7 @@ from stylescape.core.errors import InputError
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman", "koi8-r"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp866"),
-    *("cp874", "cp932", "cp949", "gb18030", "big5"),
+    *("cp874", "cp932", "cp949", "gb18030", "big5", "cp850"),
 )
 _WORD = re.compile(rb"(?:[\x80-\xff][0-9@-~]?|[A-Za-z])+")
 _HEAD_BYTES, _SAMPLE_LINES = 4096, 5000

@@ -13,6 +13,7 @@ import pyarrow as pa
 from python_calamine import CalamineError
 
 from stylescape.core.errors import InputError
+from stylescape.core.progress import stage
 from stylescape.core.words import listed
 from stylescape.tables.formats.delimited import UnclosedQuoteError, split_file, without_nulls
 from stylescape.tables.formats.encoding import encoding_of
@@ -32,6 +33,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *_WORKBOOKS, *_JSON, *_PARQUET
 _KINDS = "Save it as CSV, TSV, xlsx, JSON Lines or Parquet."
 
 
+@stage("Reading the table")
 def read_table(
     path: Path | str, sheet: str | None = None, encoding: str | None = None
 ) -> pd.DataFrame:
