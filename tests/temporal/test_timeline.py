@@ -121,4 +121,4 @@ def test_the_folder_has_the_tables_and_the_methods(tmp_path):
     for name in ("trends", "periods", "dates", "originality"):
         assert pd.read_csv(tmp_path / f"{name}.csv").shape == getattr(found, name).shape
     assert "Barron, A." in (tmp_path / "methods.txt").read_text()
-    assert (tmp_path / "figures" / "trends").exists()
+    assert (tmp_path / "figures" / "trends.png").exists()

@@ -15,15 +15,22 @@ def centre_and_spread(
 
     A column that does not vary gets an infinite deviation, so it standardises to zero.
     """
-    runs = row_slices(len(values if rows is None else rows), values.shape[1], 1 << 21)
+    runs = row_slices(len(values if rows is None else rows), values.shape[1], 1 << 18)
     parts = [run if rows is None else rows[run] for run in runs]
     counts, sums, squares = np.zeros((3, values.shape[1]))
-    for block in (values[part] for part in parts):
-        counts += len(block) - np.isnan(block).sum(axis=0)
-        sums += np.nansum(block, axis=0, dtype=np.float64)
+    for block in (values[part].astype(np.float64) for part in parts):
+        block[empty := np.isnan(block)] = 0
+        count = len(block) - empty.sum(axis=0) if empty.any() else len(block)
+        total = block.sum(axis=0)
+        block -= (mean := total / np.maximum(count, 1))
+        block[empty] = 0
+        # Chan's update: the squares within the block, and those between it and the earlier ones.
+        gap = mean - sums / np.maximum(counts, 1)
+        squares += np.einsum("ij,ij->j", block, block)
+        squares += gap * (counts * count / np.maximum(counts + count, 1)) * gap
+        counts += count
+        sums += total
     centre = sums / np.maximum(counts, 1)
-    for part in parts:
-        squares += np.nansum((values[part] - centre) ** 2, axis=0)
     spread = np.sqrt(squares / np.maximum(counts - ddof, 1))
     return centre, np.where(spread > 1e-12 * np.abs(centre), spread, np.inf)
 

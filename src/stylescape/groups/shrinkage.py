@@ -49,12 +49,13 @@ def left_out_distances(
     outside = means - inside @ directions  # where the covariance is only the shrunken identity
     weighted = inverse[:, None] * inside
     mean_squares = np.vecdot(weighted, inside) + np.vecdot(outside, outside) / weights
-    mean_products = inside[labels] @ weighted.mT + outside[labels] @ outside.T / weights[..., None]
+    own, places = np.unique(labels, return_inverse=True)
+    mean_products = inside[own] @ weighted.mT + outside[own] @ outside.T / weights[..., None]
     crossed, squares = residuals @ weighted.mT, (inverse @ residuals.T**2)[..., None]
 
     # With r the residual and g the gap to a mean: ⟨g, r⟩ and ⟨g, g⟩, then Sherman and Morrison.
     products = squares + crossed[:, rows, labels, None] - crossed
-    gaps = mean_squares[:, labels, None] + mean_squares[:, None] - 2 * mean_products
+    gaps = (mean_squares[:, own, None] + mean_squares[:, None] - 2 * mean_products)[:, places]
     stretch = sizes[labels] / (sizes[labels] - 1)
     removed = ((1 - weights) * stretch / freedom)[..., None]
     distances = gaps + 2 * products - squares + removed / (1 - removed * squares) * products**2
@@ -77,7 +78,8 @@ def brier_scores(distances: FloatArray, labels: IntArray, sizes: IntArray) -> Fl
     rivals = np.sort(gaps, axis=2)[..., : min(MOST_RIVALS, np.count_nonzero(sizes) - 1)]
     rivals /= np.sqrt(np.mean(rivals**2, axis=(1, 2), keepdims=True)) + 1e-300
     logits = -INVERSE_TEMPERATURES[:, None, None, None] * rivals.mT.astype(np.float32, order="C")
-    odds = np.exp(np.clip(logits, -40, 40))  # of each rival against the work's own group
+    # The odds of each rival against the work's own group.
+    odds = np.exp(logits.clip(-40, 40, out=logits), out=logits)
     against = odds.sum(axis=2)
-    errors = (against**2 + np.sum(odds**2, axis=2)) / (1 + against) ** 2
+    errors = (against**2 + np.square(odds, out=odds).sum(axis=2)) / (1 + against) ** 2
     return errors.mean(axis=2).min(axis=0)

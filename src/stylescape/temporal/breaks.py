@@ -136,8 +136,8 @@ class _Search:
         residuals = (residuals / np.sqrt((1 - leverage) / self.dispersion())).astype(np.float32)
         summing, best = _summing(bins), []
         for _ in range(DRAWS // 50):
-            signs = random.choice(np.array([-1, 1], np.float32), (len(bins), 50, 1))
-            sums = summing @ (signs * residuals[:, None]).reshape(len(bins), -1)
+            signs = np.array([-1, 1], np.float32)[random.integers(2, size=(len(bins), 50))]
+            sums = summing @ np.einsum("ij,ik->ijk", signs, residuals).reshape(len(bins), -1)
             gains = series.gains(sums.reshape(len(sums), 50, -1), self.basis, self.allowed)
             best += gains.max(axis=0).tolist()
             if (beaten := int(np.sum(best >= self.gain))) > 2 * SIGNIFICANCE * DRAWS:

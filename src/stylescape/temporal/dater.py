@@ -81,11 +81,9 @@ class Dater(Posterior):
 
 def likeness(points: FloatArray, anchors: FloatArray, width: FloatArray) -> FloatArray:
     """Give the Gaussian kernel between two sets of rows, plus 1 for an intercept."""
-    exponents = points @ anchors.T
-    exponents *= 2
-    exponents -= np.vecdot(points, points)[:, None]
-    exponents -= np.vecdot(anchors, anchors)
-    exponents /= float(width)
+    exponents = points * (2 / float(width)) @ anchors.T
+    exponents -= np.vecdot(points, points)[:, None] / float(width)
+    exponents -= np.vecdot(anchors, anchors) / float(width)
     np.exp(exponents, out=exponents)
     exponents += 1
     return exponents

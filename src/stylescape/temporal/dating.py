@@ -14,10 +14,12 @@ from stylescape.core.arrays import BoolArray, FloatArray, IntArray
 from stylescape.core.blocks import in_parts
 from stylescape.core.matrices import row_slices, sums_by_label
 from stylescape.core.newton import minimum
+from stylescape.core.threads import in_threads
 from stylescape.temporal.dater import Dater, Posterior, likeness
 from stylescape.temporal.moments import Dates, time_bins
 
 MOST_ANCHORS = 2500
+THREADED_ANCHORS = 400
 FOLDS = 20
 RIDGES = (0.05, 1.0)  # one for features that say much, one for noisy ones; the discriminant weighs
 MOST_BINS, MOST_FUNCTIONS, WORKS_A_FUNCTION = 96, 24, 8
@@ -45,7 +47,9 @@ class _Ridges:
     def __init__(self, anchors: FloatArray, width: FloatArray, dates: Dates) -> None:
         rows = anchors.astype(np.float64)
         gram, self.dates = likeness(rows, rows, width), dates
-        self.inverses = [np.linalg.inv(gram + ridge * np.eye(len(rows))) for ridge in RIDGES]
+        self.threaded = len(rows) > THREADED_ANCHORS
+        grams = (gram + ridge * np.eye(len(rows)) for ridge in RIDGES)
+        self.inverses = in_threads(np.linalg.inv, grams, self.threaded)
 
     def without(self, held: BoolArray) -> tuple[Posterior, FloatArray, FloatArray]:
         """Fit with no use of some anchors' dates; give also the weights, and their scores."""
@@ -57,7 +61,7 @@ class _Ridges:
         parts = []
         for inverse in self.inverses:
             weights, across = inverse @ targets, inverse[held]
-            solved = np.linalg.solve(across[:, held], across)
+            solved = np.linalg.inv(across[:, held]) @ across
             predicted = -solved @ targets
             weights += across.T @ predicted
             diagonal = inverse.diagonal() - np.einsum("ij,ij->j", across, solved)
@@ -92,14 +96,16 @@ def date_works(
     ridges, folds = _Ridges(anchors, width, theirs), np.arange(len(chosen)) % FOLDS
     # Within a range, the true moment may be anywhere.
     moments = theirs.middle + theirs.leeway * random.uniform(-1, 1, len(chosen))
-    fits = []
     reached, plain = np.empty(len(chosen)), np.empty((len(chosen), 3))
-    for held in (folds == fold for fold in np.unique(folds)):
+
+    def fit_without(held: BoolArray) -> tuple[BoolArray, Posterior, FloatArray]:
         posterior, _, scores = ridges.without(held)
         reached[held] = posterior.level(posterior.cumulative(scores), moments[held])
         plain[held] = np.quantile(moments[~held], [0.5, (1 - COVER) / 2, (1 + COVER) / 2])
-        fits.append((held, posterior, scores))
+        return held, posterior, scores
 
+    each = [folds == fold for fold in np.unique(folds)]
+    fits = in_parts("Learning to date works", fit_without, each, ridges.threaded)
     whole, weights, _ = ridges.without(folds < 0)
     dater = Dater(
         **vars(whole),
@@ -166,13 +172,16 @@ def _artist_errors(ridges: _Ridges, groups: IntArray) -> tuple[float, float]:
     """Give the mean error with whole groups left out, and that of the median date."""
     names, middle = np.unique(groups[groups >= 0]), ridges.dates.middle
     folds = np.where(groups >= 0, np.searchsorted(names, groups) % FOLDS, -1)
-    errors = []
-    for held in (folds == fold for fold in range(min(len(names), FOLDS)) if len(names) > 1):
+
+    def missed(held: BoolArray) -> FloatArray:
         guess = median = np.full(held.sum(), np.median(middle[~held]))
         if np.ptp(middle[~held]) > 0:
             posterior, _, scores = ridges.without(held)
             guess = posterior.quantiles(posterior.cumulative(scores), np.array([0.5]))[:, 0]
-        errors.append(np.abs(np.array([guess, median]) - middle[held]))
+        return np.abs(np.array([guess, median]) - middle[held])
+
+    each = [folds == fold for fold in range(min(len(names), FOLDS)) if len(names) > 1]
+    errors = in_threads(missed, each, ridges.threaded)
     error, by_median = np.hstack(errors).mean(axis=1) if errors else (np.nan, np.nan)
     return float(error), float(by_median)
 

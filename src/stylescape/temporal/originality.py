@@ -13,7 +13,6 @@ from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.blocks import in_parts
 from stylescape.core.matrices import row_slices
 from stylescape.core.nearest import highest
-from stylescape.core.threads import in_threads
 from stylescape.temporal.moments import Dates
 
 NEAREST = 5
@@ -22,6 +21,7 @@ SEARCH_BUDGET = 5e11  # multiplications
 ASKED_AT_ONCE = 192
 CONTEMPORARIES = 0.1  # of the works
 FEWEST_CONTEMPORARIES = 41
+RUNNING_SAMPLE = 100_000  # works, from which the level of each time is taken
 RECENT = 20  # works, whose distance in time tells how sparse a decade is
 
 
@@ -68,11 +68,8 @@ def score_originality(
     floor = 0.01 * np.sqrt(rows.var(axis=0).sum()) + 1e-12
     past, future = np.log(np.where(np.isfinite(distances), distances + floor, np.nan))
     before, after = _supply(own.start, theirs.end), _supply(-own.end, -theirs.start)
-    novelty, influence = in_threads(
-        lambda pair: _among_contemporaries(pair[0], own.middle, np.hstack(pair[1])),
-        [(past, [before]), (past - future, [before, after])],
-        len(works) > 20_000,
-    )
+    novelty = _among_contemporaries(past, own.middle, before)
+    influence = _among_contemporaries(past - future, own.middle, np.hstack([before, after]))
     return Originality(novelty, influence, listed[0], listed[1], len(others))
 
 
@@ -125,17 +122,20 @@ def _among_contemporaries(values: FloatArray, times: FloatArray, supply: FloatAr
         return scores
     rows = rows[np.argsort(times[rows], kind="stable")]
     design = np.column_stack([np.ones(len(rows)), supply[rows] - supply[rows].mean(axis=0)])
-    left = pd.Series(values[rows] - design @ np.linalg.lstsq(design, values[rows])[0])
-    window = max(FEWEST_CONTEMPORARIES, int(CONTEMPORARIES * len(rows)))
+    left = values[rows] - design @ np.linalg.lstsq(design, values[rows])[0]
+    step, times = len(rows) // RUNNING_SAMPLE + 1, times[rows]
+    some, window = times[::step], max(FEWEST_CONTEMPORARIES, int(CONTEMPORARIES * len(rows)))
 
-    def running(series: pd.Series, width: int) -> pd.Series:
+    def running(values: FloatArray, width: int) -> FloatArray:
         # Works of one date are put in an order of their values, not of the table's rows.
-        mixed = series.groupby(times[rows]).rank(method="first") * 0.618034 % 1
-        ordered = series.iloc[np.lexsort((mixed, times[rows]))].reset_index(drop=True)
-        medians = ordered.rolling(width, center=True, min_periods=1).median()
-        return medians.groupby(times[rows]).transform("mean")
+        series = pd.Series(values[::step])
+        mixed = series.groupby(some).rank(method="first") * 0.618034 % 1
+        ordered = series.iloc[np.lexsort((mixed, some))]
+        medians = ordered.rolling(width // step, center=True, min_periods=1).median()
+        by_date = medians.groupby(some).mean()
+        return np.interp(times, by_date.index, by_date)
 
     left -= running(left, window)
-    spread = running(left.abs(), 2 * window).clip(lower=left.abs().mean() / 3 + 1e-9) / 0.6745
+    spread = running(np.abs(left), 2 * window).clip(np.abs(left).mean() / 3 + 1e-9) / 0.6745
     scores[rows] = left / spread
     return scores

@@ -13,6 +13,7 @@ from stylescape.core.changes import FALSE_DISCOVERIES, describe_change, fold_rep
 from stylescape.core.column import Column
 from stylescape.core.matrices import mid_ranks
 from stylescape.core.scaling import centre_and_spread, sampled_scale
+from stylescape.core.threads import in_threads
 from stylescape.temporal.breaks import Series, find_breaks, main_axes
 from stylescape.temporal.moments import Dates
 from stylescape.temporal.wording import Grain, moment_name
@@ -76,7 +77,10 @@ def describe_periods(
     """Make a row for each period, from the works in each."""
     start, end = dates.start[members[0]].min(), dates.end[members[-1]].max()
     spread = sampled_scale(values)[1]
-    changes = [_change(values, spread, *pair, columns) for pair in pairwise(members)]
+    pairs, worth = list(pairwise(members)), values.size > 100_000
+    changes = in_threads(
+        lambda pair: _change(values, spread, pair[0], pair[1], columns), pairs, worth
+    )
     return pd.DataFrame(
         {
             "start": [start, *breaks.times],
