@@ -1,35 +1,22 @@
 """Who measures: worker processes on this machine, a Dask cluster, or the caller's executor."""
 
 import logging
-import os
-import signal
-import threading
-import time
 import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import loky
-from loky.backend import get_context
 
 from stylescape.core.errors import InputError
-from stylescape.core.kernels import announce_compiling, on_compile
+from stylescape.core.kernels import announce_compiling
 from stylescape.core.settings import WorkerSettings
+from stylescape.pipeline import local
 
 log = logging.getLogger("stylescape")
-
-WORKER_ENVIRONMENT = {
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "VECLIB_MAXIMUM_THREADS": "1",
-    "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9",  # a neural model, or one large scan, is no leak
-    "PYTHONFAULTHANDLER": "",  # a crash is reported by the file's name, not by a stack
-}
 
 
 @dataclass(frozen=True)
@@ -58,49 +45,16 @@ def open_pool(settings: WorkerSettings) -> Iterator[WorkerPool]:
 
 @contextmanager
 def _local(jobs: int) -> Iterator[WorkerPool]:
-    compiling = _compiling_signal()
-
-    def executor() -> Any:
-        # Kept for a while, so that a notebook's next call finds its workers up.
-        return loky.get_reusable_executor(
-            jobs,
-            timeout=60,
-            initializer=_start_worker,
-            initargs=(os.getpid(), compiling),
-            env=WORKER_ENVIRONMENT,
-        )
-
     def tick() -> None:
-        if compiling.is_set():
+        if local.compiling().is_set():
             announce_compiling()
 
     try:
-        yield WorkerPool(executor, lambda: jobs, (BrokenExecutor,), tick)
+        yield WorkerPool(partial(local.executor, jobs), lambda: jobs, (BrokenExecutor,), tick)
     except BaseException:
-        executor().shutdown(kill_workers=True)
+        local.release(jobs, failed=True)
         raise
-
-
-@cache
-def _compiling_signal() -> Any:
-    return get_context("loky").Event()
-
-
-def _start_worker(parent: int, compiling: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    on_compile(compiling.set)
-    threading.Thread(target=_follow, args=(parent,), daemon=True).start()
-
-
-def _follow(parent: int) -> None:
-    """End this worker when its parent is killed."""
-    import psutil
-
-    with suppress(psutil.NoSuchProcess):
-        # It stays a zombie while its caller waits for the pipes that we hold open.
-        while psutil.Process(parent).status() != psutil.STATUS_ZOMBIE:
-            time.sleep(1)
-    os._exit(1)
+    local.release(jobs)
 
 
 @contextmanager

@@ -110,6 +110,14 @@ def finish(job: Job, outcomes: Sequence[Outcome], *, models: bool = True) -> Non
                 outcome.reason = f"its {family.name} features are not finite"
 
 
+def rehearse() -> None:
+    """Load the kernels and tables that the first image would wait for, with default settings."""
+    _prepare_process()
+    image = Planes(np.random.default_rng(0).integers(0, 256, (8, 8, 3), np.uint8))
+    for family in keyed_families(image.settings).values():
+        family.measure(image)
+
+
 @cache
 def _prepare_process() -> None:
     """Hold a worker to one thread, and let it keep the memory that each image needs again."""

@@ -93,17 +93,9 @@ def _sobel(
             g, h, k = left[down, i], middle[down, i], right[down, i]
             x[row, i] = eighth * ((c - a) + (f - d) + (f - d) + (k - g))
             y[row, i] = eighth * ((g - a) + (h - b) + (h - b) + (k - c))
-        for i in range(x.shape[1]):
-            a, b, c = left[up, i], middle[up, i], right[up, i]
-            d, e, f = left[at, i], middle[at, i], right[at, i]
-            g, h, k = left[down, i], middle[down, i], right[down, i]
-            corners, sides, ends = (
-                (a - e) + (c - e) + (g - e) + (k - e),
-                (d - e) + (f - e),
-                (b - e) + (h - e),
-            )
-            xx[row, i] = quarter * (corners + (sides - ends) + (sides - ends))
-            yy[row, i] = quarter * (corners - (sides - ends) - (sides - ends))
+            corners, cross = (a - e) + (c - e) + (g - e) + (k - e), (d - b) + (f - h)
+            xx[row, i] = quarter * (corners + cross + cross)
+            yy[row, i] = quarter * (corners - cross - cross)
             xy[row, i] = quarter * ((k - g) - (c - a))
 
 
