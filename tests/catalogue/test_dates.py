@@ -161,3 +161,9 @@ def test_numeric_ends_are_preferred_where_they_make_sense():
 def test_ranges_as_european_museums_write_them(cells, start, end):
     dates = read_dates(pd.Series(cells.split("|")))
     assert (dates[["start", "end"]] == [start, end]).all(axis=None)
+
+
+def test_day_counts_from_1900_on_are_not_taken_for_years():
+    late = [str(day) for day in range(7700, 7710)]
+    assert years_of(pd.Series(["20", "437", "900", "1650", *late]))[3] == 1904
+    assert years_of(pd.Series(["900", "1650", *late])).tolist()[:2] == [900, 1650]

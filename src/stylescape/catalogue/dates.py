@@ -69,6 +69,10 @@ def _with_days_counted(text: pd.Series, rows: IntArray) -> pd.Series:
     counts_days = days.between(_LATEST + 1, _LAST_DAY)
     if 2 * rows[counts_days].sum() <= rows[days.notna()].sum():
         return text
+    # 1650 may be a year among them, or a day of 1904. Several below 1000 show days from 1900 on.
+    low = days.between(1, _LATEST)
+    if 5 * rows[low & (days < 1000)].sum() > max(rows[low].sum(), 10):
+        counts_days |= low
     dates = _DAY_ZERO + pd.to_timedelta(days.where(counts_days), unit="D")
     return text.mask(counts_days, dates.dt.strftime("%Y-%m-%d"))
 

@@ -22,6 +22,7 @@ _WRITTEN = {
     r"|(\d+(,\d*)?|,\d+)(e[-+]?\d+)?|inf|infinity)",
 }
 _UNIT = re.compile(r"(R?\$|[€£¥]) ?|(?<=\d) ?[%°]$|(?<=\d) (mm|cm|m|km|in|mg|g|kg|px|ms|s)$")
+_TRIED = 500  # cells
 _TO_FLOAT = pc.CastOptions(pa.float64())
 _SIGNS = str.maketrans({"−": "-", "–": "-", "’": "'", "∞": "inf"})
 
@@ -76,12 +77,17 @@ def _bare_numbers(column: pd.Series) -> dict[str, NumberColumn] | None:
     if len(mark) == 2 or b" " in digits:
         return None
     pointed = pc.replace_substring(cells, ",", ".") if mark == "," else cells
-    if (values := _cast(pointed)) is None:
-        short = pc.unique(cells.filter(pc.less(pc.binary_length(cells), 5)))
-        gaps = short.filter(_fits(short.fill_null(""), _MISSING))
-        if not len(gaps) or any(mark and mark in gap for gap in gaps.drop_null().to_pylist()):
+    # A cast that fails still runs to the end, so a long column is tried on its beginning.
+    gapped = len(cells) > 10 * _TRIED and _cast(pointed[:_TRIED]) is None
+    if gapped or (values := _cast(pointed)) is None:
+        short = np.asarray(pc.binary_length(cells).fill_null(0)) < 5
+        spelled = cells.filter(short).fill_null("").dictionary_encode()
+        gaps = _fits(spelled.dictionary, _MISSING)
+        if mark and mark in "".join(spelled.dictionary.filter(gaps).to_pylist()):
             return None
-        if (values := _cast(pc.if_else(pc.is_in(cells, gaps), None, pointed))) is None:
+        short[short] = gaps[spelled.indices]
+        buffers = [pa.array(~short).buffers()[1], *pointed.buffers()[1:]]
+        if (values := _cast(pa.Array.from_buffers(cells.type, len(cells), buffers))) is None:
             return None
     first = (cell for cell in map(str, islice(cells, 20)) if mark in cell)
     if mark and all(re.fullmatch(_TWO_WAYS, cell) for cell in first):

@@ -54,18 +54,21 @@ def plainly_no_feature(cells: pd.Series, headings: list[str]) -> str | None:
 
 def no_feature(cells: pd.Series, reading: NumberColumn, *, first: bool) -> str | None:
     """Say why a column that has been read is no feature, if it is none."""
-    if not reading.stray.any() and any(value % 1 > 0 for value in reading.values[:9].tolist()):
-        return None
-    numbers = reading.values[~np.isnan(reading.values)].clip(-1e300, 1e300)
-    if (reading.stray & ~reading.unlike).sum() > len(numbers):
+    known = ~np.isnan(reading.values)
+    if np.count_nonzero(reading.stray & ~reading.unlike) > (count := np.count_nonzero(known)):
         return "not numbers"
-    if not len(numbers):
+    if not count:
         return "empty"
+    heading = words(cells.name)
+    label, dated = _NOT_IF_WHOLE.fullmatch(heading), {"year", "date"} & set(heading.split())
+    if not (label or dated or first):
+        return None
+    numbers = reading.values[known].clip(-1e300, 1e300)
     if (numbers != np.floor(numbers)).any():  # what follows holds only for whole numbers
         return None
-    if _NOT_IF_WHOLE.fullmatch(words(cells.name)):
+    if label:
         return "a row number or label"
-    if {"year", "date"} & set(words(cells.name).split()) and 1000 < np.median(numbers) < 2100:
+    if dated and 1000 < np.median(numbers) < 2100:
         return "a name, label or date"
     counts = (
         len(numbers) >= _COUNTED_ROWS and numbers[0] in (0, 1) and (np.diff(numbers) == 1).all()

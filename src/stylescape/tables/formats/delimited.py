@@ -5,6 +5,7 @@ swallow rows, and is slower.
 """
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import TextIO
 
 import numpy as np
@@ -12,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from stylescape.core.arrays import BoolArray, IntArray
+from stylescape.core.streams import streamed
 from stylescape.tables.formats.rows import Rows
 
 _QUOTE, _SPACE, _NEWLINE = b'" \n'
@@ -29,16 +31,27 @@ def without_nulls(lines: str) -> str:
 
 def split_file(file: TextIO, separator: str, size: int, *, quoted: bool) -> Iterator[Rows]:
     """Give the rest of a file's rows, about ``size`` characters at a time."""
-    rest, line = b"", 1 + bool(file.tell())
-    while text := file.read(max(size, len(rest))) + file.readline():
+
+    def attempt(text: str) -> tuple[bytes, tuple[Rows, int, int] | None]:
+        """Split a block as if no quoted cell reached into it, which is seldom wrong."""
         text = without_nulls(text if text.endswith("\n") else text + "\n")
-        if not separator.isascii():
-            text = text.replace(separator, "\0")
-        lines = rest + text.encode()
+        lines = (text if separator.isascii() else text.replace(separator, "\0")).encode()
         try:
-            rows, end, count = _split(lines, separator, quoted=quoted)
-        except UnclosedQuoteError as error:
-            raise UnclosedQuoteError(line + error.args[0]) from None
+            return lines, _split(lines, separator, quoted=quoted)
+        except UnclosedQuoteError:
+            return lines, None
+
+    rest, line = b"", 1 + bool(file.tell())
+    attempts = streamed(attempt, iter(lambda: file.read(size) + file.readline(), ""))
+    for lines, split in attempts:
+        if rest or not split:
+            ahead = islice(attempts, len(rest) // size)  # a very long cell takes few tries
+            lines = b"".join([rest, lines, *(more for more, _ in ahead)])
+            try:
+                split = _split(lines, separator, quoted=quoted)
+            except UnclosedQuoteError as error:
+                raise UnclosedQuoteError(line + error.args[0]) from None
+        rows, end, count = split
         rest, line = lines[end:], line + count
         yield rows
     if rest:
