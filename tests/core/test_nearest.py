@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from stylescape.core.nearest import NeighbourIndex, nearest
+from stylescape.core.sieve import SievedIndex
 
 
 def slow_nearest(queries, rows, n):
@@ -36,6 +37,24 @@ def test_the_first_of_equal_rows_wins(n):
     rows = np.tile(rng.normal(size=(7, 20)), (15, 1)).astype(np.float32)
     queries = np.vstack([rng.normal(size=(50, 20)).astype(np.float32), rows[:7]])
     np.testing.assert_array_equal(nearest(queries, rows, n)[0], slow_nearest(queries, rows, n)[0])
+
+
+@pytest.mark.parametrize("n", [5, 19, 30])
+def test_many_neighbours_among_many_rows(n):
+    rows = np.random.default_rng(5).normal(size=(2011, 4))
+    np.testing.assert_array_equal(
+        nearest(rows[:99], rows, n)[0], slow_nearest(rows[:99], rows, n)[0]
+    )
+
+
+@pytest.mark.parametrize("decay", [0, 1, 3])
+def test_the_sieve_loses_no_neighbour(decay):
+    rng = np.random.default_rng(6)
+    rows = rng.normal(size=(300, 80)) / np.arange(1, 81) ** decay
+    queries = rows[:200] + rng.normal(size=(200, 80)) * np.geomspace(1e-3, 30, 200)[:, None]
+    for table in (queries, np.where(rng.random(queries.shape) < 0.05, np.nan, queries)):
+        found = SievedIndex(rows).nearest(table, 2)[0]
+        np.testing.assert_array_equal(found, slow_nearest(table, rows, 2)[0])
 
 
 def test_empty_cells_are_left_out():

@@ -54,6 +54,30 @@ def test_a_batch_epoch_equals_its_formula(topology):
     np.testing.assert_allclose(som.units_, expected, atol=1e-9)
 
 
+LONG = np.tanh(np.random.default_rng(4).normal(size=(20_000, 3)) * [3, 2, 0.5])
+
+
+def test_an_epoch_on_a_long_table_is_twiced_and_stays_among_the_rows():
+    table, start = LONG[:5000], LONG[:1500].reshape(30, 50, 3)
+    som = fitted(table, None, init=start, epochs=1, sigma=0.5)
+    winners, places = cdist(table, LONG[:1500]).argmin(axis=1), som.grid_.positions()
+    pulls = np.exp(-cdist(places, places[winners], "sqeuclidean") / (2 * 0.5**2))
+    pulls /= pulls.sum(axis=1, keepdims=True)
+    once = pulls @ table
+    means = pd.DataFrame(table).groupby(winners).mean().to_numpy()
+    twice = (once + pulls @ (table - once[winners])).clip(means.min(axis=0), means.max(axis=0))
+    np.testing.assert_allclose(som.units_, twice, atol=1e-9)
+
+
+def test_samples_of_a_long_table_train_as_well_as_all_rows_in_any_order():
+    som, plain = fitted(LONG, (12, 12)), fitted(LONG, (12, 12), final_sigma=1.15)
+    assert som.quantization_error(LONG) < plain.quantization_error(LONG)
+    assert som.topographic_error(LONG) < plain.topographic_error(LONG) + 0.01
+    np.testing.assert_array_equal(fitted(LONG[::-1], (12, 12)).units_, som.units_)
+    assert som.to_arrays()["mass"].sum() == pytest.approx(len(LONG))
+    assert som.history_[-2, 0] == pytest.approx(-som.score(LONG), rel=0.2)
+
+
 @rules
 @pytest.mark.parametrize("init", ["pca", "random"])
 def test_training_unfolds_a_sheet(rule, init):
@@ -178,6 +202,15 @@ def test_the_map_loads_no_image_library_and_no_compiler():
     script = (
         "import sys, stylescape; stylescape.WatershedClustering().fit([[0.0], [1.0]]);"
         "assert not {'PIL', 'cv2', 'skimage', 'matplotlib', 'numba'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_commands_map_loads_no_slow_library():
+    script = (
+        "import sys, numpy, pandas, stylescape;"
+        "stylescape.cluster(pandas.DataFrame(numpy.random.default_rng(0).random((60, 5))));"
+        "assert not {'sklearn', 'scipy.stats', 'scipy.spatial'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
 

@@ -22,7 +22,7 @@ def test_each_step_follows_kohonens_rule(topology, cosine):
         table[::5, 2] = np.nan
     rows = Dataset(table, np.ones(60), cosine)
     schedule = Schedule(epochs=2, sigma=2, learning_rate=0.5, tau=1.5)
-    [(found, _)] = islice(online_rule(rows, grid, start, schedule, IN_ORDER), 1, 2)
+    found = next(islice(online_rule(rows, grid, start, schedule, IN_ORDER), 1, 2)).weights
 
     weights, places = start.copy(), grid.positions()
     for t, x in enumerate(np.tile(rows.read(slice(None)), (2, 1))):

@@ -1,7 +1,6 @@
 """`cluster`: the map and its clusters, on any table."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,14 +9,18 @@ from stylescape.api.inputs.encoding import chosen_encoding, over_all_rows, wild_
 from stylescape.api.inputs.selection import as_table
 from stylescape.api.inputs.tabular import TableRows, claimed, table_items
 from stylescape.api.inputs.writings import Writings
+from stylescape.api.steps.mapping import fit_clusters, new_map
 from stylescape.clustering import limits
+from stylescape.clustering.model import ClusterModel
 from stylescape.clustering.profiles import profiles
 from stylescape.clustering.results import Trust
 from stylescape.clustering.trust import Stability, stability
 from stylescape.core.arguments import Cluster
-from stylescape.core.arrays import FloatArray
+from stylescape.core.arrays import BoolArray, FloatArray
 from stylescape.core.checks import takes
+from stylescape.core.encoding import Encoding
 from stylescape.core.errors import InputError
+from stylescape.core.matrices import refuse_infinity
 from stylescape.core.notes import Notes
 from stylescape.core.outputs import Tables
 from stylescape.core.words import counted, listed
@@ -27,9 +30,6 @@ from stylescape.report.tables import around, levels, places
 from stylescape.tables.columns import find_column
 from stylescape.tables.numbers import feature_table
 from stylescape.tables.text import table_name
-
-if TYPE_CHECKING:
-    pass
 
 HENNIG = (
     "Hennig, C. (2007). Cluster-wise assessment of cluster stability. "
@@ -56,63 +56,76 @@ def cluster(settings: Cluster) -> pd.DataFrame:
     >>> table = pd.DataFrame({"width": [1, 2, 1, 30, 31, 32], "height": [2, 1, 1, 40, 41, 40]})
     >>> stylescape.cluster(table, clusters=2)["cluster"]
     """
-    from stylescape.api.steps.mapping import fit_clusters, new_map
-    from stylescape.clustering.model import ClusterModel
-
-    table, out, notes = settings.table, settings.out, Notes()
-    whole = as_table(table, settings)
-    weighed = [find_column(whole, settings.weights, "--weights")] if settings.weights else []
-    every = TableRows.of(whole, settings, weighed, notes)
-    filled, empty = with_values(every.features.to_numpy(), every.table.index)
-    rows = every
-    if empty:
-        features = every.features[filled].reset_index(drop=True)
-        rows = replace(every, table=every.table[filled], features=features)
-    weights = _weights(whole, weighed[0], rows.table.index) if weighed else None
-    encoding, scaled_how = chosen_encoding(rows.features, settings)
-    wild, slips = wild_cells(encoding, rows.features.to_numpy(), rows.table)
-    notes.say([*empty, scaled_how, *slips])
+    notes = Notes()
+    table = _Table.read(settings, notes)
+    rows, encoding = table.rows, table.encoding
     som = new_map(settings, len(rows.features), len(encoding.names), encoding)
-    curator = rows.curator(Writings.read(settings, out), notes)
-    with claimed(out, "cluster") as folder:
+    curator = rows.curator(Writings.read(settings, settings.out), notes)
+    with claimed(settings.out, "cluster") as folder:
         space = encoding.transform(rows.features.to_numpy())
-        mapped = fit_clusters(som, space, rows.columns(), settings, weights=weights)
-        data = mapped.data
-        model, trust = ClusterModel.of(mapped.som, mapped.clustered, data)
+        refuse_infinity(space, space)
+        mapped = fit_clusters(som, space, rows.columns(), settings, weights=table.weights)
+        model, trust = ClusterModel.of(som, mapped.clustered, mapped.data)
         given = bool(settings.clusters) or settings.method == "chapter"
-        steady = stability(data, mapped.som.units_, mapped.clustered, given, settings.seed)
-        trust["outlier"] |= wild.any(axis=1)
+        steady = stability(mapped.data, som.units_, mapped.clustered, given, settings.seed)
+        trust["outlier"] |= table.wild.any(axis=1)
         trust["stability"] = steady.rows.round(3)
-        notes.say([*mapped.notes, *_doubts(steady, trust["outlier"].sum(), given)])
+        notes.say([*mapped.notes, *_doubts(steady, trust["outlier"].sum())])
         mapped = curator.clusters(mapped)
-        clustered, mapped.som.encoding_ = mapped.clustered, encoding
+        clustered, som.encoding_ = mapped.clustered, encoding
         parts = places(clustered), levels(clustered), trust, curator.columns(clustered)
         ours = pd.concat(parts, axis=1)
-        result = around(pd.DataFrame(), every.table, over_all_rows(ours, filled))
+        result = around(pd.DataFrame(), table.chosen, over_all_rows(ours, table.filled))
         if folder:
             from stylescape.api.steps.outputs import map_section, publish
 
-            items = table_items(rows.names, whole, notes).loc[rows.table.index]
+            items = table_items(rows.names, table.whole, notes).loc[rows.table.index]
             sure = Trust(steady.rows, trust["outlier"].to_numpy(), steady.toss_up)
             content = rows.content(items, space, clustered=replace(clustered, trust=sure))
-            described = map_section(content, mapped.som, mapped.samples)
-            clusters = described.tables[Tables.clusters]
-            by_number = pd.Series(steady.clusters.round(3))
-            clusters["stability"] = clusters["cluster"].map(by_number).where(clusters["chosen"])
-            profiled = profiles(
-                rows.features.mask(wild), ours["cluster"].to_numpy(), encoding.categories != ""
-            )
             sections = [
-                curator.keyed(described),
-                _section(result, profiled, steady, scaled_how),
+                curator.keyed(_with_stability(map_section(content, som, mapped.samples), steady)),
+                _section(result, table.profiles(ours["cluster"]), steady, table.scaled_how),
                 curator.section(),
             ]
             with folder.replacing() as new:
                 model.save(new / "map.npz")
                 publish(new, settings, content, sections, {"rows": len(result)}, notes)
-    if isinstance(table, pd.DataFrame):
-        result.index = table.index[every.table.index]
+    if isinstance(settings.table, pd.DataFrame):
+        result.index = settings.table.index[table.chosen.index]
     return result
+
+
+@dataclass(frozen=True)
+class _Table:
+    """A table made ready for the map."""
+
+    whole: pd.DataFrame
+    chosen: pd.DataFrame  # the rows that --where keeps
+    filled: BoolArray  # which of those have any value
+    rows: TableRows  # those rows; the rest is about them
+    weights: FloatArray | None
+    encoding: Encoding
+    scaled_how: str
+    wild: BoolArray
+
+    @classmethod
+    def read(cls, settings: Cluster, notes: Notes) -> "_Table":
+        whole = as_table(settings.table, settings)
+        weighed = [find_column(whole, settings.weights, "--weights")] if settings.weights else []
+        rows = every = TableRows.of(whole, settings, weighed, notes)
+        filled, empty = with_values(every.features.to_numpy(), every.table.index)
+        if empty:
+            features = every.features[filled].reset_index(drop=True)
+            rows = replace(every, table=every.table[filled], features=features)
+        weights = _weights(whole, weighed[0], rows.table.index) if weighed else None
+        encoding, scaled_how = chosen_encoding(rows.features, settings)
+        wild, slips = wild_cells(encoding, rows.features.to_numpy(), rows.table)
+        notes.say([*empty, scaled_how, *slips])
+        return cls(whole, every.table, filled, rows, weights, encoding, scaled_how, wild)
+
+    def profiles(self, labels: pd.Series) -> pd.DataFrame:
+        tame = self.rows.features.mask(self.wild)
+        return profiles(tame, labels.to_numpy(), self.encoding.categories != "")
 
 
 def _weights(table: pd.DataFrame, column: str, rows: pd.Index) -> FloatArray:
@@ -124,7 +137,7 @@ def _weights(table: pd.DataFrame, column: str, rows: pd.Index) -> FloatArray:
     return weights
 
 
-def _doubts(steady: Stability, outliers: int, given: bool) -> list[str]:
+def _doubts(steady: Stability, outliers: int) -> list[str]:
     notes = [f"Flagged as outliers: {counted(outliers, 'row')}."] * bool(outliers)
     shaky = np.flatnonzero(steady.clusters < limits.STEADY)
     if steady.toss_up:
@@ -137,6 +150,12 @@ def _doubts(steady: Stability, outliers: int, given: bool) -> list[str]:
     elif len(shaky):
         notes.append(f"Clusters that often change when rows are left out: {listed(shaky)}.")
     return notes
+
+
+def _with_stability(described: Section, steady: Stability) -> Section:
+    clusters, by_number = described.tables[Tables.clusters], pd.Series(steady.clusters.round(3))
+    clusters["stability"] = clusters["cluster"].map(by_number).where(clusters["chosen"])
+    return described
 
 
 def _section(

@@ -9,15 +9,17 @@ from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.column import Column
 from stylescape.core.matrices import members_by_label, row_slices, sums_by_label
 from stylescape.core.nearest import nearest
+from stylescape.core.progress import stage
 from stylescape.core.scaling import sampled_scale
 from stylescape.core.threads import in_threads
-from stylescape.som.dataset import Dataset
+from stylescape.som.dataset import CHUNK_CELLS, Dataset
 
 MOST_TRAITS = 6
 WEAKEST = 0.25  # deviations; a smaller difference sets nothing apart
 PLAIN_BONUS = 1.6  # how much stronger a feature with no plain phrase must be to come first
 
 
+@stage("Describing the clusters")
 def describe_levels(
     data: Dataset, units: IntArray, cuts: Sequence[IntArray], columns: Sequence[Column]
 ) -> list[Level]:
@@ -66,10 +68,14 @@ def describe_groups(
     clusters, and (groups, up to others + 1) numbers of groups, nearest first, each one's own too
     """
     centre, spread = sampled_scale(space)
-    means = np.array([space[group].mean(axis=0) if len(group) else centre for group in groups])
-    clusters = []
+    means, clusters = np.tile(centre, (len(groups), 1)), []
     for group, mean in zip(groups, means, strict=True):
-        typical = group[np.argsort(np.linalg.norm(space[group] - mean, axis=1), stable=True)]
+        parts = [group[run] for run in row_slices(len(group), len(centre), CHUNK_CELLS)]
+        if parts:
+            mean[:] = sum(space[part].sum(axis=0, dtype=np.float64) for part in parts) / len(group)
+        steps = (space[part] - mean.astype(space.dtype) for part in parts)
+        squares = np.concatenate([[], *(np.vecdot(step, step) for step in steps)])
+        typical = group[np.argsort(squares, stable=True)]
         clusters.append(Cluster("", typical, traits_of((mean - centre) / spread, columns)))
     return clusters, nearest(means, means, others + 1)[0]
 
@@ -85,9 +91,9 @@ def _merit(effect: float, column: Column) -> float:
 
 def traits_of(effects: FloatArray, columns: Sequence[Column]) -> list[Trait]:
     """Choose strong features, plain ones first, and no more than two of one family."""
-    strong = np.flatnonzero(np.abs(effects) >= WEAKEST).tolist()
+    strong, sizes = np.flatnonzero(np.abs(effects) >= WEAKEST).tolist(), effects.tolist()
     traits: list[Trait] = []
-    for index in sorted(strong, key=lambda index: -_merit(float(effects[index]), columns[index])):
+    for index in sorted(strong, key=lambda index: -_merit(sizes[index], columns[index])):
         column = columns[index]
         words = column.phrase(high=bool(effects[index] > 0))
         kin = sum(columns[trait.column].family == column.family for trait in traits)

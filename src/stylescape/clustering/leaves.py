@@ -8,6 +8,7 @@ from stylescape.clustering.borders import membership, strongest
 from stylescape.clustering.hierarchy import Tree, ward_joins
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.nearest import nearest
+from stylescape.core.progress import stage
 from stylescape.core.settings import ClusterSettings
 from stylescape.core.threads import deterministic_threads
 from stylescape.som.dataset import Dataset, fixed_generator
@@ -18,6 +19,7 @@ BLEND = 0.5  # a radius, in steps of the grid
 MOST_POINTS = 10_000  # rows on which the density is measured
 
 
+@stage("Finding clusters")
 @deterministic_threads()
 def build_tree(som: MapModel, data: Dataset, units: IntArray, settings: ClusterSettings) -> Tree:
     """Build the tree; by the chapter's method, its supported level is the U-matrix's basins."""

@@ -12,6 +12,7 @@ from stylescape.clustering.leaves import MOST_POINTS, filled_rows
 from stylescape.clustering.results import ClusteredMap
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.nearest import nearest
+from stylescape.core.progress import tracked
 from stylescape.core.threads import deterministic_threads
 from stylescape.som.dataset import Dataset
 
@@ -46,7 +47,7 @@ def stability(
     rows, clusters, counts = np.zeros(len(data)), np.zeros(labels.max() + 1), []
     long = len(data) > MOST_POINTS
     queries = weights if long else data.read(slice(None))
-    for _ in range(runs):
+    for _ in tracked(range(runs), "Testing the clusters on subsamples"):
         points, _ = filled_rows(data, data.draw(size, random), weights, units, random)
         with deterministic_threads():
             found = _cut(points, find_clusters(points, random), wanted)

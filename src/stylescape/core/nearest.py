@@ -39,11 +39,12 @@ class NeighbourIndex:
         self.rows = rows
         some = np.sort(rows[:: len(rows) // 32 + 1], axis=0)
         self._centre = some[len(some) // 2].astype(np.float64)
-        reach = np.maximum(rows.max(axis=0) - self._centre, self._centre - rows.min(axis=0)).max()
+        parts = row_slices(len(rows), rows.shape[1], BLOCK_CELLS)
+        reach = max(np.abs(rows[part] - self._centre).max() for part in parts)
         self.scale = float(reach or np.abs(self._centre).max() or 1)
         # With a last column of -|row|²/2, and of 1 in the queries, one product gives the scores.
         self._table = np.empty((len(rows), rows.shape[1] + 1), np.float32)
-        for part in row_slices(len(rows), rows.shape[1], BLOCK_CELLS):
+        for part in parts:
             self._table[part, :-1] = self._shifted(rows[part])
         self._table[:, -1] = np.vecdot(self._table[:, :-1], self._table[:, :-1]) / -2
         self._longest = np.sqrt(-2 * self._table[:, -1].min())
@@ -173,7 +174,7 @@ def _scores(queries: FloatArray, rows: FloatArray) -> tuple[FloatArray, FloatArr
 
 
 def _taken(values: NDArray[Any], places: IntArray) -> NDArray[Any]:
-    return values[np.arange(len(values))[:, None], places]
+    return values.take(places + np.arange(len(values))[:, None] * values.shape[1])
 
 
 def highest(scores: FloatArray, n: int, *, stable: bool = False) -> tuple[IntArray, FloatArray]:
@@ -189,11 +190,11 @@ def highest(scores: FloatArray, n: int, *, stable: bool = False) -> tuple[IntArr
         return _taken(places, best), top
     if n <= 24:  # a pass of argmax is many times quicker than a partition
         best, top = np.empty((count, n), np.intp), np.empty((count, n), scores.dtype)
-        each = np.arange(count)
+        cells, starts = scores.reshape(-1), np.arange(count) * width
         for place in range(n):
-            found = best[:, place] = scores.argmax(axis=1)
-            top[:, place] = scores[each, found]
-            scores[each, found] = -np.inf
+            found = best[:, place] = cells.reshape(count, width).argmax(axis=1)
+            found += starts
+            top[:, place], cells[found] = cells[found], -np.inf
         return best, top
     if stable:
         best = np.argsort(-scores, axis=1, kind="stable")[:, :n]

@@ -36,8 +36,11 @@ def randomized_loadings(centred: FloatArray, count: int, random: np.random.Gener
     A few rounds of subspace iteration find them, so wide tables cost no more than long ones.
     """
     basis = random.normal(size=(centred.shape[1], min(count + 8, centred.shape[1])))
+    scatter = centred.T @ centred if centred.shape[1] < 12 * basis.shape[1] else None
     for _ in range(4):
-        basis = np.linalg.qr(centred.T @ (centred @ basis))[0]
+        basis = np.linalg.qr(centred.T @ (centred @ basis) if scatter is None else scatter @ basis)[
+            0
+        ]
     squares, turns = scatter_eigenpairs(centred @ basis)
     found = (basis @ turns * np.sqrt(np.maximum(squares, 0))).T[::-1][:count]
     # An axis has no sign of its own. Unequal weights keep two equal loadings from cancelling.

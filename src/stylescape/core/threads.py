@@ -12,7 +12,7 @@ from threadpoolctl import ThreadpoolController
 Part = TypeVar("Part")
 Result = TypeVar("Result")
 
-_lock, _held = threading.Lock(), ExitStack()
+_lock, _limiting = threading.Lock(), threading.Lock()
 _holders: list[ThreadPoolExecutor | None] = []  # the same pool, once for each caller
 _worker = threading.local()
 
@@ -22,11 +22,26 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
-def _take_over() -> ThreadPoolExecutor | None:
-    threads = max((library["num_threads"] for library in _blas().info()), default=1)
-    _held.enter_context(_blas().limit(limits=1))
-    pool = ThreadPoolExecutor(threads, initializer=setattr, initargs=(_worker, "busy", True))
-    return _held.enter_context(pool) if threads > 1 else None
+def _start_worker() -> None:
+    _worker.busy = True
+
+
+@contextmanager
+def _shared_pool() -> Iterator[ThreadPoolExecutor | None]:
+    with _lock:
+        if _holders:
+            pool = _holders[0]
+        else:
+            threads = max((library["num_threads"] for library in _blas().info()), default=1)
+            pool = ThreadPoolExecutor(threads, initializer=_start_worker) if threads > 1 else None
+        _holders.append(pool)
+    try:
+        yield pool
+    finally:
+        with _lock:
+            _holders.pop()
+            if pool and not _holders:
+                pool.shutdown(cancel_futures=True)
 
 
 @contextmanager
@@ -39,15 +54,11 @@ def deterministic_threads() -> Iterator[ThreadPoolExecutor | None]:
     if hasattr(_worker, "busy"):  # the pool's own threads must not wait for it
         yield None
         return
-    with _lock:
-        _holders.append(pool := _holders[0] if _holders else _take_over())
-    try:
+    with _shared_pool() as pool, ExitStack() as held:
+        if _limiting.acquire(blocking=False):  # only the thread that sets a limit can lift it
+            held.callback(_limiting.release)
+            held.enter_context(_blas().limit(limits=1))
         yield pool
-    finally:
-        with _lock:
-            _holders.pop()
-            if not _holders:
-                _held.close()
 
 
 def in_threads(

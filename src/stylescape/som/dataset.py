@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csc_array
 
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.matrices import row_slices, unit_length
 from stylescape.core.nearest import NeighbourIndex
+from stylescape.core.sieve import SievedIndex, worth_sieving
 from stylescape.core.threads import in_threads
 from stylescape.som.grid import Grid
 
@@ -71,13 +71,17 @@ class Dataset:
         def mixed(part: slice) -> FloatArray:
             block = np.ascontiguousarray(self.values[part], np.float64)
             keys = np.einsum("ij,j->i", block, mixing)
-            gaps = np.isnan(keys)
-            keys[gaps] = np.einsum("ij,j->i", np.nan_to_num(block[gaps], nan=np.pi), mixing)
+            if (gaps := np.isnan(keys)).any():
+                keys[gaps] = np.einsum("ij,j->i", np.nan_to_num(block[gaps], nan=np.pi), mixing)
             return keys
 
         keys = np.concatenate(in_threads(mixed, row_slices(len(self), width, CHUNK_CELLS // 4)))
         order = np.argsort(keys)  # many times quicker than a stable sort, which only ties need
         return order if np.diff(keys[order]).all() else np.lexsort((self.mass, keys))
+
+    @cached_property
+    def _even(self) -> bool:
+        return bool(self.mass.min() == self.mass.max())
 
     def draw(self, count: int, random: np.random.Generator) -> IntArray:
         """Choose up to ``count`` different rows, whatever their weights."""
@@ -85,13 +89,19 @@ class Dataset:
 
     def subset(self, which: IntArray) -> "Dataset":
         """Copy some of the rows."""
-        return Dataset(self.values[which], self.mass[which], self.cosine)
+        values = self.values  # `take` is quicker, but would read all of any other matrix
+        rows = (
+            values.take(which, axis=0)
+            if isinstance(values, np.ndarray) and values.flags.c_contiguous
+            else values[which]
+        )
+        return Dataset(rows, self.mass[which], self.cosine)
 
     def sample(self, count: int, random: np.random.Generator) -> "Dataset":
         """Draw ``count`` rows that stand for all of them; give all if there are no more."""
         if count >= len(self):
             return self
-        if self.mass.min() == self.mass.max():
+        if self._even:
             return self.subset(self.draw(count, random))
         shares = self.mass[self.order] / self.mass.sum()
         which = self.order[np.sort(random.choice(len(self), count, p=shares))]
@@ -99,7 +109,7 @@ class Dataset:
 
     def match(self, weights: FloatArray, *, exact: bool = True) -> Matches:
         """Find each row's two nearest units; its distance is good to float32 unless ``exact``."""
-        index = NeighbourIndex(weights)
+        index = (SievedIndex if worth_sieving(len(self), weights) else NeighbourIndex)(weights)
         best, errors = np.empty((len(self), 2), np.intp), np.empty(len(self))
 
         def search(part: slice) -> None:
@@ -127,6 +137,8 @@ class Dataset:
         sums : (count, features)
         mass : (count, features), or (count, 1) where no cell is empty
         """
+        from scipy.sparse import csc_array  # slow to import, and placing rows needs none
+
         width = self.values.shape[1]
 
         def added(part: slice) -> tuple[FloatArray, FloatArray]:

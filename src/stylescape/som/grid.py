@@ -95,7 +95,7 @@ class Grid:
         """
         pairs, places = self.edges(), self.positions()
         straight = places[pairs[:, 1]] - places[pairs[:, 0]]
-        steps = _shortest(straight, self.periods)
+        steps = np.column_stack(list(map(_shortest, straight.T, self.periods)))
         cut = (steps != straight).any(axis=1)
         return np.vstack([pairs, pairs[cut, ::-1]]), np.vstack([steps, -steps[cut]])
 
@@ -133,12 +133,16 @@ class Grid:
 
         def spread(values: FloatArray) -> FloatArray:
             planes = values.reshape(self.rows, self.columns, -1)
-            result = np.zeros_like(planes)
-            for source in range(kinds):
-                flat = planes[source::kinds].reshape(-1, planes[0].size)
-                gathered = (down[:, source::kinds] @ flat).reshape(planes.shape)
-                for target in range(kinds):
-                    result[target::kinds] += across[target - source] @ gathered[target::kinds]
+            sources = [
+                (down[:, n::kinds] @ planes[n::kinds].reshape(-1, planes[0].size)).reshape(
+                    planes.shape
+                )
+                for n in range(kinds)
+            ]
+            result = across[0] @ sources[0]
+            if kinds == 2:  # odd rows are shifted
+                result[1::2] = across[1] @ sources[0][1::2] + across[0] @ sources[1][1::2]
+                result[::2] += across[-1] @ sources[1][::2]
             return result.reshape(values.shape)
 
         return spread
@@ -188,6 +192,6 @@ class Grid:
         return cells * scale
 
 
-def _shortest(steps: FloatArray, periods: float | tuple[float, float]) -> FloatArray:
+def _shortest(steps: FloatArray, period: float) -> FloatArray:
     """Take each step the short way round, where there is one."""
-    return steps - np.round(steps / periods) * periods if np.all(periods) else steps
+    return steps - np.round(steps / period) * period if period else steps

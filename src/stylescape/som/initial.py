@@ -48,7 +48,7 @@ def principal_plane(data: Dataset, random: np.random.Generator) -> PrincipalPlan
     centre = np.nan_to_num(sample.means(np.zeros(len(sample), np.intp), 1)[0])
     values = sample.read(slice(None)) - centre
     values[np.isnan(values)] = 0
-    scale = np.abs(values).max() or 1.0
+    scale = max(values.max(), -values.min()) or 1.0
     values /= scale
     distinct = len(np.unique(np.einsum("ij,j->i", values, random.random(values.shape[1]))))
     count = distinct if 2 * distinct < len(sample) else distinct * len(data) // len(sample)
@@ -57,6 +57,7 @@ def principal_plane(data: Dataset, random: np.random.Generator) -> PrincipalPlan
     spread = np.sqrt(np.einsum("ij,ij->j", values, values))
     axes = randomized_loadings(values, 2, random)
     # Each axis points toward its longer tail, so the order of the columns cannot mirror the map.
-    cubes = (values @ axes.T) ** 3 / np.maximum(roots, 1e-300)
-    axes[cubes.sum(axis=0) < -1e-6 * np.abs(cubes).sum(axis=0)] *= -1
+    along = axes @ values.T
+    cubes = along * along * along / np.maximum(roots.T, 1e-300)
+    axes[cubes.sum(axis=1) < -1e-6 * np.abs(cubes).sum(axis=1)] *= -1
     return PrincipalPlane(centre, axes * scale, spread * scale, count)

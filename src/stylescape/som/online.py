@@ -35,7 +35,7 @@ def online_rule(
             scratch = np.zeros((3, grid.size), np.float32)
             _steps(planes, block.astype(np.float32, "C"), sigmas, rates, *layout, *scratch, across)
         weights = np.array(planes.T, np.float64, order="C") * scale + centre
-        yield unit_length(weights) if data.cosine else weights, None
+        yield Epoch(unit_length(weights) if data.cosine else weights)
 
 
 @kernel()

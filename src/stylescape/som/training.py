@@ -8,12 +8,12 @@ import numpy as np
 
 from stylescape.core.arrays import FloatArray
 from stylescape.core.matrices import unit_length
-from stylescape.som.dataset import Dataset
+from stylescape.som.dataset import Dataset, Matches
 from stylescape.som.grid import Grid
 
 ROWS_PER_PATCH = 12  # in an epoch's sample, for each sigma² of the grid
 FEWEST_ROWS = 1000
-PROBE_ROWS = 500  # on which the history of the errors is measured
+PROBE_ROWS = 500  # on which an epoch's errors are measured, if the rule has no sample of its own
 STALLED = 0.995  # an epoch that leaves this share of the error has stopped lowering it
 SMALLEST_SIGMA = 0.05  # below this no neighbour moves anyway
 
@@ -53,9 +53,15 @@ class UnitMeans:
         return cls(sums[held] / np.where(mass > 0, mass, np.nan)[held], mass[held].max(axis=1))
 
 
-# A rule gives the weights after each epoch, for as long as it is asked; and with them the totals
-# of each unit, if it has added them up at the end of the schedule.
-Epoch = tuple[FloatArray, tuple[FloatArray, FloatArray] | None]
+@dataclass(frozen=True)
+class Epoch:
+    """The weights after an epoch, and what the rule has learnt of them anyway."""
+
+    weights: FloatArray
+    matches: Matches | None = None  # of a sample of the rows
+    totals: tuple[FloatArray, FloatArray] | None = None  # of each unit, at the schedule's end
+
+
 Rule = Callable[[Dataset, Grid, FloatArray, Schedule, np.random.Generator], Iterator[Epoch]]
 
 
@@ -64,25 +70,34 @@ def batch_rule(
 ) -> Iterator[Epoch]:
     """Move each unit to the mean of the rows, weighted by how near their winners lie to it.
 
-    A wide radius averages over many units, so a sample of the rows gives the same means.
+    A wide radius averages over many units, so a sample of the rows gives the same means. An
+    epoch is reported once the next has found its winners, which also tell its errors.
     """
+    totals = None
     for epoch in count(1):
+        if epoch > schedule.epochs:
+            yield Epoch(weights, totals=totals)
         sigma = schedule.sigma * float(schedule.decay(min(epoch, schedule.epochs)))
         sample = data.sample(schedule.rows(epoch, grid.size / sigma**2) or len(data), random)
-        sums, mass = sample.totals(sample.match(weights, exact=False).units, grid.size)
+        matches = sample.match(weights, exact=False)
+        if 1 < epoch <= schedule.epochs:
+            yield Epoch(weights, matches)
+        sums, mass = sample.totals(matches.units, grid.size)
         spread = grid.spreading(sigma)
         pull = spread(mass)
         weights = np.divide(spread(sums), pull, out=weights.copy(), where=pull > 0)
         if schedule.twicing:
             # Averaging draws the map in from its bends and edges. Tukey's remedy is to add the
-            # same average of what it missed. No unit may pass the means of all units' rows.
+            # same average of what it missed.
             weights += spread(sums - mass * weights) / np.where(pull > 0, pull, np.inf)
-            means = sums / np.where(mass > 0, mass, np.nan)
-            weights = np.fmin(np.fmax(weights, np.fmin.reduce(means)), np.fmax.reduce(means))
+        if epoch >= schedule.epochs:
+            share = sample.mass.sum() / data.mass.sum()
+            totals = sums / share, mass / share
+            if schedule.twicing:  # may overshoot, as to a share below 0
+                means = UnitMeans.of(sums, mass).means
+                weights = np.fmin(np.fmax(weights, np.fmin.reduce(means)), np.fmax.reduce(means))
         if data.cosine:
             weights = unit_length(weights)
-        share = sample.mass.sum() / data.mass.sum()
-        yield weights, (sums / share, mass / share) if epoch >= schedule.epochs else None
 
 
 def train(
@@ -103,13 +118,14 @@ def train(
     epochs = rule(data, grid, start, schedule, random)
     history: list[tuple[float, float]] = []
     while True:
-        weights, totals = next(epochs)
-        last = history[-1][0] if history else np.inf
-        history.append(probe.match(weights, exact=probe is data).quality(grid))
+        epoch = next(epochs)
+        last, weights = history[-1][0] if history else np.inf, epoch.weights
+        matches = epoch.matches if tolerance is None else None
+        history.append((matches or probe.match(weights, exact=probe is data)).quality(grid))
         error = history[-1][0]
         if tolerance is not None and error <= tolerance:
             break
         if len(history) >= schedule.epochs and (tolerance is None or error >= STALLED * last):
             break
-    totals = totals or data.totals(data.match(weights, exact=False).units, grid.size)
+    totals = epoch.totals or data.totals(data.match(weights, exact=False).units, grid.size)
     return weights, np.array(history), UnitMeans.of(*totals)

@@ -16,7 +16,7 @@ from stylescape.core.column import Column
 from stylescape.core.encoding import Encoding
 from stylescape.core.errors import InputError
 from stylescape.core.files import PathLike, as_path
-from stylescape.core.matrices import refuse_infinity
+from stylescape.core.progress import stage
 from stylescape.core.settings import ClusterSettings, MapSettings, only
 from stylescape.core.words import listed
 from stylescape.som.dataset import Dataset
@@ -90,9 +90,11 @@ def fit_clusters(
     The chosen level is the wanted one, or else the supported one. With ``browse``, a supported
     level of giant regions gives way to the first balanced one beneath it.
     """
-    data = som.dataset(refuse_infinity(space, space))
-    som.train(data if weights is None else som.dataset(space, weights))
-    found = data.match(som.units_)
+    data = som.dataset(space)
+    with stage("Training the map"):
+        som.train(data if weights is None else som.dataset(space, weights))
+    with stage("Placing everything on the map"):
+        found = data.match(som.units_)
     tree = build_tree(som, data, found.units, wanted)
     chosen = wanted.clusters or tree.supported
     if browse and not wanted.clusters and wanted.method != "chapter":
