@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 
@@ -11,7 +10,8 @@ import cv2
 import numpy as np
 
 import stylescape
-from benchmarks.harness import DATA, QUIET, ROOT, STYLESCAPE, released, report, seconds, watch
+from benchmarks.harness import DATA, QUIET, STYLESCAPE, released, report, seconds, watch
+from benchmarks.stored import fill
 
 FEATURES = os.environ.get("SCALE_FEATURES", "thesis,style")
 GROUPS = 20
@@ -54,16 +54,15 @@ def stored_study(folder, side, count, measured=2_000):
     -------
     The command that does everything after extraction, and the options to run it with.
     """
-    code = {"PYTHONPATH": released()} if side == "released" else {}
-    options = {"cwd": folder, "env": os.environ | code, **QUIET}
-    if not (folder / "seeds").exists():
+    if not (folder / "seeded/summary.json").exists():
         paint(folder / "seeds", measured)
+        watch([*STYLESCAPE, "run", "seeds", "-o", "seeded"], cwd=folder, **QUIET)
     if not (filled := folder / f"{side}.{count}.filled").exists():
         shutil.rmtree(folder / side, ignore_errors=True)
-        watch([*STYLESCAPE, "run", "seeds", "-o", f"{side}-seeds"], **options)
-        fill = [sys.executable, ROOT / "benchmarks/stored.py", f"{side}-seeds", "images", side]
-        watch([*fill, count], **options)
+        fill(folder / "seeded", folder / "images", folder / side, count, released=side != "today")
         filled.touch()
+    code = {} if side == "today" else {"PYTHONPATH": released()}
+    options = {"cwd": folder, "env": os.environ | code, **QUIET}
     return [*STYLESCAPE, "run", "images", "-o", side], options
 
 

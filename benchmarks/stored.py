@@ -1,45 +1,58 @@
-"""Fills a store with noisy copies of measured rows, each with an empty file of its own.
+"""Fills a store with noisy copies of measured rows, each with an empty file of its own."""
 
-Usage: stored.py SEEDED IMAGES OUT COUNT. It runs on today's code and on the first release's, so
-that each writes its own format, with the same numbers.
-"""
-
+import os
 import sqlite3
-import sys
-from pathlib import Path
+from contextlib import closing
+from zlib import crc32
 
 import numpy as np
 
-from stylescape.store.database import open_store
-
-try:
-    from stylescape.core.files import stamp_of
-except ImportError:
-    from stylescape.study.ingest import stamp_of
+from stylescape.core.files import stamp_of
+from stylescape.store import formats
 
 KEPT = "facts", "histogram", "picture"
 
 
-def fill(seeded, images, out, count):
-    known = sqlite3.connect(seeded / "study.sqlite")
-    keys = [key for (key,) in known.execute("SELECT DISTINCT key FROM measures ORDER BY key")]
-    paths, seeds = zip(*known.execute("SELECT path, image FROM files ORDER BY path"), strict=True)
-    with open_store(seeded) as store:
-        measured = {key: [store.measure(key, seed) for seed in seeds] for key in keys}
-    for folder in {out, *(images / Path(path).parent for path in paths)}:
+def fill(seeded, images, out, count, *, released):
+    """Write the same numbers each time, in today's format or the first release's."""
+    with closing(sqlite3.connect(seeded / "study.sqlite")) as known:
+        groups = [path[:3] for (path,) in known.execute("SELECT path FROM files ORDER BY path")]
+        measured = {}
+        query = "SELECT key, value FROM files JOIN measures USING (image) ORDER BY key, path"
+        for key, value in known.execute(query):
+            measured.setdefault(key, []).append(value)
+    for folder in {out, *(images / group for group in groups)}:
         folder.mkdir(parents=True, exist_ok=True)
     random = np.random.default_rng(0)
-    with open_store(out, create=True) as store:
-        for first in range(0, count, len(seeds)):
+    with closing(sqlite3.connect(out / "study.sqlite")) as store:
+        store.executescript(formats.FIRST_SCHEMA)
+        if not released:
+            formats.upgrade(store)
+        store.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_size = -200000")
+        for first in range(1, count + 1, len(groups)):
+            numbers = range(first, min(first + len(groups), count + 1))
+            paths = [f"{group}/{n:07}.jpg" for group, n in zip(groups, numbers, strict=False)]
+            stamps = [stamp(f"{images}/{path}", released) for path in paths]
+            files = zip(paths, stamps, numbers, strict=True)
+            store.executemany("INSERT INTO files VALUES (?, ?, ?)", files)
+            digests = [(n, random.bytes(32)) for n in numbers]
+            store.executemany("INSERT INTO images VALUES (?, ?, 0)", digests)
             copies = {key: noisy(key, values, random) for key, values in measured.items()}
-            for seed, number in enumerate(range(first, min(first + len(seeds), count))):
-                path = f"{paths[seed].partition('/')[0]}/{number:07}.jpg"
-                if not (file := images / path).exists():
-                    file.touch()
-                digest = random.bytes(32)
-                image = store.add_file(path, stamp_of(file.stat()), digest, 0)
-                store.add_measures(image, {key: copies[key][seed] for key in keys})
+            # As a run writes them: image by image.
+            rows = [(key, n, copies[key][n - first]) for n in numbers for key in copies]
+            store.executemany("INSERT INTO measures VALUES (?, ?, ?)", rows)
+            if not released:
+                checks = [(key, n, crc32(value, n)) for key, n, value in rows]
+                query = f"INSERT INTO checks VALUES (?, ?, ?, {formats.DECODING})"
+                store.executemany(query, checks)
         store.commit()
+
+
+def stamp(file, released):
+    if not os.access(file, os.F_OK):
+        os.close(os.open(file, os.O_CREAT, 0o644))
+    text = stamp_of(os.stat(file))  # noqa: PTH116
+    return text.rpartition(" ")[0] if released else text  # which knew no file numbers
 
 
 def noisy(key, values, random):
@@ -51,7 +64,3 @@ def noisy(key, values, random):
         rows = np.frombuffer(b"".join(values)).reshape(len(values), -1)
         rows = rows * random.normal(1, 0.03, rows.shape)
     return rows.view(f"V{len(values[0])}").ravel().tolist()
-
-
-if __name__ == "__main__":
-    fill(*map(Path, sys.argv[1:4]), int(sys.argv[4]))

@@ -1,9 +1,12 @@
 import numpy as np
+import pandas as pd
+import pytest
 from scipy.stats import percentileofscore
 
 from stylescape import FeatureSpace
 from stylescape.core.column import Column
 from stylescape.space import traits
+from stylescape.space.percentiles import unusual_features
 from stylescape.space.search import shared_traits
 
 FEATURES = np.random.default_rng(0).lognormal(size=(60, 50))
@@ -11,15 +14,15 @@ COLUMNS = [Column(f"f{n}", f"F{n}", high=f"much {n}", low=f"little {n}") for n i
 
 
 def test_unusual_features_are_the_furthest_percentiles_over_all_blocks(monkeypatch):
-    monkeypatch.setattr(traits, "BLOCK_CELLS", 1)
-    columns, percentiles = traits.unusual_features(FEATURES, COLUMNS)
+    monkeypatch.setattr("stylescape.space.percentiles.BLOCK_CELLS", 2000)
+    columns, percentiles = unusual_features(FEATURES, COLUMNS)
     exact = np.array([percentileofscore(cells, cells, "mean") for cells in FEATURES.T]).T
     assert np.allclose(percentiles, np.take_along_axis(exact, columns, 1))
     assert np.allclose(abs(percentiles - 50), -np.sort(-abs(exact - 50))[:, :16], atol=1e-4)
 
 
 def test_the_page_names_the_trait_that_a_search_names_first(monkeypatch):
-    monkeypatch.setattr(traits, "BLOCK_ROWS", 25)
+    monkeypatch.setattr(traits, "BLOCK_CELLS", 150)
     features = FEATURES[:, :6]
     columns = [Column("bare", "Bare"), Column("half", "Half", high="much"), *COLUMNS[:4]]
     model = FeatureSpace().fit(features).model_
@@ -37,3 +40,26 @@ def test_a_table_is_taken_in_z_scores():
     others = np.array([[1], [2], [3], [2], [0], [0]])
     codes = traits.strongest_shared(features, others, None, COLUMNS[:2])
     assert codes.ravel().tolist() == [2, 0, 1, 1, 0, 0]
+
+
+def slow_merits(features, columns):
+    ranks = pd.DataFrame(features).rank()
+    shares = ((ranks - 0.5) / ranks.count() * 100).to_numpy()
+    worded = traits.worded_ends(columns)
+    return abs(shares - 50) + 8 * np.where(shares > 50, worded[:, 1], worded[:, 0])
+
+
+@pytest.mark.parametrize(("quantiles", "error"), [(1000, 1e-4), (200, 0.8)])
+def test_unusual_features_with_ties_empty_cells_and_a_long_column(monkeypatch, quantiles, error):
+    monkeypatch.setattr("stylescape.space.percentiles.QUANTILES", quantiles)
+    random = np.random.default_rng(0)
+    features = random.normal(size=(600, 50))
+    features[:, :15] = features[:, :15].round().clip(0)
+    features[:, 15], features[:, 16] = 3, np.nan
+    features[random.random(features.shape) < np.linspace(0, 1, 600)[:, None]] = np.nan
+    columns = [*COLUMNS[::2], *(Column("", "", high="x" * (n % 2)) for n in range(25))]
+    found, percentiles = unusual_features(features, columns)
+    merits = slow_merits(features, columns)
+    theirs = np.where(np.isnan(percentiles), np.nan, np.take_along_axis(merits, found, 1))
+    close = np.isclose(theirs, -np.sort(-merits)[:, :16], 0, error, equal_nan=True)
+    assert close.mean() > 1 - error / 100  # at the median itself, the bonus may change sides

@@ -1,5 +1,5 @@
 import sqlite3
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 import numpy as np
 import pytest
@@ -12,7 +12,7 @@ from stylescape.store.database import open_store
 
 def execute(folder, statement):
     with closing(sqlite3.connect(folder / "study.sqlite")) as connection:
-        connection.execute(statement)
+        connection.executescript(statement)
 
 
 def test_a_newer_format_is_refused(tmp_path):
@@ -53,3 +53,32 @@ def test_rows_come_in_the_order_asked_for(tmp_path):
             store.add_measures(image, {"a": np.array([image, -image], "<f8").tobytes()})
         asked = np.random.default_rng(0).integers(1, 300, 700)
         assert store.features(["a", "a"], asked).tolist() == [[n, -n] * 2 for n in asked.tolist()]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "",
+        "DELETE FROM measures WHERE image = 7",
+        "UPDATE measures SET value = 'text' WHERE image = 7",
+        "UPDATE measures SET value = zeroblob(7) WHERE image IN (7, 8)",
+        "UPDATE measures SET value = iif(image = 7, x'08080808080808', x'07070707070707') "
+        "WHERE image IN (7, 8)",
+    ],
+)
+def test_reading_in_bulk_gives_what_was_written_or_notices_damage(tmp_path, damage):
+    written = {image: bytes([image]) * min(image - 1, 7 - (image == 9)) for image in range(1, 60)}
+    written |= {7: b"\7" * 7, 8: b"\10" * 7}
+    with open_store(tmp_path, create=True) as store:
+        for image, value in written.items():
+            store.add_measures(image, {"a": value, "b": b"other"})
+        store.commit()
+    execute(tmp_path, damage)
+    asked = np.array([30, 8, 7, 1, 9, 8, 59])
+    for read in (
+        lambda store: store.measures("a", asked),
+        lambda store: store.scattered("a", asked[::-1])(np.arange(7)[::-1]),
+    ):
+        noticed = pytest.raises(InputError, match="damaged") if damage else nullcontext()
+        with noticed, open_store(tmp_path) as store:
+            assert read(store) == [written[image] for image in asked]

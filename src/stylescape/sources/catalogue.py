@@ -4,6 +4,7 @@ import re
 from functools import cache
 from pathlib import PurePath
 
+import numpy as np
 import pandas as pd
 
 from stylescape.catalogue.keys import LINKS
@@ -17,10 +18,11 @@ from stylescape.sources.web.addresses import MAY_HOLD_SECRET, is_link, names_pic
 from stylescape.sources.web.link import Link
 from stylescape.tables.columns import check_headings, find_column
 from stylescape.tables.formats.read import TABLE_SUFFIXES, read_table
-from stylescape.tables.text import as_text, each_text, table_name, words
+from stylescape.tables.text import as_text, each_text, rewritten, table_name, words
 
 LOOKED_AT = 200  # cells of each column
 _WEB = r"(?i)https?://"
+_LATER_LINKS = r"(?s)[\s|;,]+(?i:https?)://.*"
 _PICTURES = re.compile(r"image|img|picture|photo|iiif|manifest|thumb|bild|afbeelding|media")
 _REDUCED = re.compile(r"thumb|small|preview|icon|additional|alternat")
 
@@ -38,7 +40,9 @@ def list_rows(first: pd.DataFrame, request: Request) -> Source:
     tables = [first, *request.tables]
     place, column = _link_column(tables, request.settings.file_column)
     table = tables.pop(place)
-    cells = as_text(table[column]).str.replace(r"(?s)[\s|;,]+(?i:https?)://.*", "", regex=True)
+    cells = as_text(table[column])
+    several = cells.str.contains(_LATER_LINKS)
+    cells = rewritten(cells, several, lambda some: some.str.replace(_LATER_LINKS, "", regex=True))
     filled, web = cells != "", cells.str.match(_WEB)
     names, odd = cells.copy(), cells.str.contains(MAY_HOLD_SECRET)
     names[odd] = each_text(cells[odd], public_name)
@@ -101,8 +105,8 @@ def _rank(cells: pd.Series) -> tuple[bool, ...] | None:
     if cells.dtype.kind != "O":
         return None
     text = as_text(cells)
-    text = text[text != ""]
-    sample = text.iloc[:: len(text) // LOOKED_AT + 1].tolist()
+    filled = np.flatnonzero(text != "")
+    sample = text.iloc[filled[:: len(filled) // LOOKED_AT + 1]].tolist()
     links = list(filter(is_link, sample))
     if not links or 4 * len(links) < len(sample):
         return None
@@ -111,5 +115,5 @@ def _rank(cells: pd.Series) -> tuple[bool, ...] | None:
     pictures = 2 * sum(map(names_picture, links)) > len(links)
     varied = 2 * len(set(links)) > len(links)  # a logo or a licence's badge is not
     direct = pictures or ("iiif" in heading and "manifest" not in heading)
-    full = 2 * len(text) > len(cells)
+    full = 2 * len(filled) > len(cells)
     return headed or pictures, varied, not _REDUCED.search(heading), direct, full, headed

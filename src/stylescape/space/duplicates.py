@@ -8,6 +8,7 @@ from stylescape.core.matrices import first_linked
 
 GRID = 16  # a fingerprint is GRID² grey levels, then the colours of the four quarters
 CELLS = GRID * GRID
+FINGERPRINT_BYTES = CELLS + 4 * 3
 LIMIT = 0.2  # of `_distances`
 BLANK = 1.0  # a picture whose cells deviate by fewer grey levels has nothing to match
 BOLD = 20  # levels; a copy of a picture with larger steps between cells strays no further

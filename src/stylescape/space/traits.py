@@ -1,4 +1,4 @@
-"""What can be said in plain words: of an item, of two that are alike, and of an axis."""
+"""What can be said in plain words: of two items that are alike, and of an axis."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,10 +16,8 @@ from stylescape.space.model import SpaceModel, row_blocks
 NOTABLE = 0.5  # spreads from the centre
 UNSHARED = -1e9
 COARSE_STEP = 1 / 40  # spreads; scores take a byte each where the features are too many for memory
-UNUSUAL = 16  # more than the page lists, as it drops those that repeat a phrase
-WORDED_BONUS = 8  # percentiles
 SAMPLE, LEAST_CORRELATION = 2000, 0.6  # for naming an axis
-BLOCK_ROWS, BLOCK_CELLS, CACHED_CELLS = 2000, 1 << 21, 1 << 16
+BLOCK_CELLS, CACHED_CELLS = 1 << 21, 1 << 16
 
 
 def worded_ends(columns: Sequence[Column]) -> BoolArray:
@@ -89,32 +87,6 @@ def strongest_shared(
     return codes
 
 
-def unusual_features(
-    features: FloatArray, columns: Sequence[Column]
-) -> tuple[IntArray, FloatArray]:
-    """Give each item's features that lie furthest from the median in rank, with percentiles."""
-    import pandas as pd  # a search needs only NumPy
-
-    count, width = features.shape
-    # A feature that can be put in plain words is worth more to the reader than one that cannot.
-    worded = worded_ends(columns)
-    best = np.zeros((count, min(UNUSUAL, width)), np.int32)
-    percentiles = np.full(best.shape, np.nan, np.float32)
-    step = max(UNUSUAL, BLOCK_CELLS // count)
-    for first in range(0, width, step):
-        block = pd.DataFrame(features[:, first : first + step])
-        ranks = ((block.rank() - 0.5) / block.count() * 100).to_numpy(np.float32)
-        numbers = np.broadcast_to(first + np.arange(ranks.shape[1]), ranks.shape)
-        for rows in row_slices(count, 1, BLOCK_ROWS):
-            rivals = np.hstack([best[rows], numbers[rows]])
-            shares = np.hstack([percentiles[rows], ranks[rows]])
-            scores = np.abs(shares - 50) + WORDED_BONUS * worded[rivals, (shares > 50) * 1]
-            kept = np.argsort(-scores, kind="stable")[:, : best.shape[1]]
-            best[rows] = np.take_along_axis(rivals, kept, 1)
-            percentiles[rows] = np.take_along_axis(shares, kept, 1)
-    return best, percentiles
-
-
 def named_axis(
     axis: Column, values: FloatArray, space: FloatArray, columns: Sequence[Column]
 ) -> Column:
@@ -123,7 +95,7 @@ def named_axis(
     rows = np.flatnonzero(np.isfinite(values))[:: len(values) // SAMPLE + 1]
     if axis.high or not len(worded) or len(rows) < 3:
         return axis
-    sample = np.column_stack([values[rows], space[np.ix_(rows, worded)]])
+    sample = np.column_stack([values[rows], space[rows][:, worded]])
     centre, spread = centre_and_spread(sample)
     scores = (sample - centre) / spread
     correlations = scores[:, 0] @ scores[:, 1:] / (len(rows) - 1)

@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from stylescape.core.errors import InputError
 from stylescape.core.matrices import row_slices
 from stylescape.core.progress import stage
 from stylescape.store import formats
-from stylescape.store.bulk import read_measures
+from stylescape.store.bulk import Whereabouts, read_measures
 from stylescape.store.formats import DECODING, FORMAT, RESULT, DamagedStore, checksum
 
 STORE_NAME = "study.sqlite"
@@ -143,6 +143,17 @@ class Store:
         """Give one measure of each of several images. That is far quicker than one at a time."""
         return [value for _, [values] in self._blocks([key], images) for value in values]
 
+    def scattered(self, key: str, images: IntArray) -> Callable[[IntArray], list[bytes]]:
+        """Give a function that reads a measure of any of these images, by their places."""
+        where = Whereabouts(self._reader(), key, images, checked=self._checked)
+
+        def read(places: IntArray) -> list[bytes]:
+            found = where.read(self._reader(), places)
+            self._require(found is not None)
+            return list(found or ())
+
+        return read
+
     def matrix(self, key: str, images: IntArray, dtype: DTypeLike = "<f8") -> NDArray:
         """Give one measure of many images, as a row each."""
         return self.features([key], images, dtype)
@@ -213,13 +224,16 @@ class Store:
         self, keys: Sequence[str], images: IntArray
     ) -> Iterator[tuple[slice, list[Sequence[bytes]]]]:
         """Read so few images at a time that their pages stay in the cache from key to key."""
-        if (thread := threading.get_ident()) not in self._readers:
-            self._readers[thread] = _connect(self._path, self._others)
         for rows in row_slices(len(images), 1, ROWS_AT_ONCE):
-            found = read_measures(self._readers[thread], keys, images[rows], checked=self._checked)
+            found = read_measures(self._reader(), keys, images[rows], checked=self._checked)
             if found is None:
                 raise _damaged(self._path)
             yield rows, found
+
+    def _reader(self) -> sqlite3.Connection:
+        if (thread := threading.get_ident()) not in self._readers:
+            self._readers[thread] = _connect(self._path, self._others)
+        return self._readers[thread]
 
     def _numbers(self, column: str, source: str, *values: object) -> IntArray:
         query = f"SELECT group_concat(CAST({column} AS INTEGER)) FROM {source}"

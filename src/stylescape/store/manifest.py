@@ -2,13 +2,16 @@
 
 import json
 import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from stylescape.core.errors import InputError
 from stylescape.core.files import digest_of, replacing_file
 from stylescape.core.outputs import MANIFEST_NAME
+from stylescape.core.progress import stage
 
+READERS = 4
 Signature = tuple[int, int, str]  # size, modification time, digest
 
 
@@ -28,8 +31,10 @@ class Manifest:
     @classmethod
     def of(cls, folder: Path, command: str, fingerprint: str) -> "Manifest":
         """Record every file in a folder."""
-        paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
-        files = {path.relative_to(folder).as_posix(): _signature(path) for path in paths}
+        paths = [Path(parent, name) for parent, _, names in os.walk(folder) for name in names]
+        names = [path.relative_to(folder).as_posix() for path in paths]
+        with ThreadPoolExecutor(READERS) as readers, stage("Listing the outputs"):
+            files = dict(zip(names, readers.map(_signature, paths), strict=True))
         return cls(command, fingerprint, files)
 
     @classmethod

@@ -81,12 +81,14 @@ def _table(source: Any, settings: Run | Extract) -> "pd.DataFrame":
 
 def _without_secrets(table: "pd.DataFrame") -> "pd.DataFrame":
     from stylescape.catalogue.keys import LINKS
-    from stylescape.tables.text import as_text, each_text
+    from stylescape.tables.text import as_text, each_text, packed
 
     table = table.copy(deep=False)
     for place, (name, cells) in enumerate(table.items()):
         if cells.dtype.kind == "O" and name != table.attrs.get(LINKS):
             text = as_text(cells)
+            if b":" not in (letters := packed(text)[1]) and b"www." not in letters:
+                continue
             doubtful = text.str.contains(rf"(?:://|www\.).*{MAY_HOLD_SECRET}").to_numpy(bool)
             if doubtful.any():
                 text[doubtful] = each_text(text[doubtful], redacted).array

@@ -4,15 +4,16 @@ from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from stylescape.api.extract import columns_of
 from stylescape.api.inputs.plan import Plan
-from stylescape.core.arrays import BoolArray, FloatArray, IntArray
+from stylescape.core.arrays import BoolArray, ByteArray, FloatArray, IntArray
+from stylescape.core.background import in_background
 from stylescape.core.disk import stacked
 from stylescape.core.files import as_path
 from stylescape.core.matrices import row_slices
@@ -23,12 +24,12 @@ from stylescape.pipeline.ingest import Collection
 from stylescape.pipeline.worker import keyed_families
 from stylescape.report.content import Pictures
 from stylescape.report.export import feature_writer
-from stylescape.space.duplicates import near_duplicates
+from stylescape.space.duplicates import FINGERPRINT_BYTES, near_duplicates
 from stylescape.space.fitting import fit_scaling, without_rounding
 from stylescape.space.model import SpaceModel
 from stylescape.store.database import Store
 
-ROWS_AT_ONCE, READ_ROWS = 1 << 13, 1 << 10  # for all threads, and for one
+ROWS_AT_ONCE, THREAD_ROWS = 1 << 13, 1 << 10  # for all threads, and for one
 FACT_BYTES = 4 * 8
 HISTOGRAMS = 2000  # the most that a group's mean is taken of
 DOUBLE_CELLS = 1 << 23  # a larger table is studied in single precision, in half the memory
@@ -65,28 +66,37 @@ def read_measured(store: Store, plan: Plan, found: Collection, export: Path) -> 
     names = [column.name for column in plan.columns]
     shape, scratch = (len(found.images), len(names)), as_path(plan.settings.out)
     dtype = np.float64 if np.prod(shape) <= DOUBLE_CELLS else np.float32
-    with ThreadPoolExecutor(1) as beside:
-        facts = beside.submit(_read_facts, store, found, plan.items["path"])
-        with closing(_exported(store, plan, found, export)) as blocks:
-            values = without_rounding(stacked(blocks, shape, dtype, scratch), names)
-        scaling = fit_scaling(values, names, plan.settings.scaling)
-        space = stacked(_placed(scaling, values), shape, np.float32, scratch)
+    summaries = np.empty((shape[0], FACT_BYTES + FINGERPRINT_BYTES), np.uint8)
+    with closing(_exported(store, plan, found, export, summaries)) as blocks:
+        values = without_rounding(stacked(blocks, shape, dtype, scratch), names)
+    facts = in_background(_file_facts, summaries, found, plan.items["path"])
+    scaling = fit_scaling(values, names, plan.settings.scaling)
+    space = stacked(_placed(scaling, values), shape, np.float32, scratch)
     return Measured(values, space, scaling, facts.result())
 
 
 def _exported(
-    store: Store, plan: Plan, found: Collection, export: Path
+    store: Store, plan: Plan, found: Collection, export: Path, summaries: ByteArray
 ) -> Generator[FloatArray, None, None]:
-    """Give the studied features in blocks. Each is written out whole while the next is read."""
-    keys = list(keyed_families(plan.job.settings))
+    """Give the studied features in blocks. Each is written out whole while the next is read.
+
+    The same pass over the store fills ``summaries`` with each image's facts and fingerprint.
+    """
+    keys = [*keyed_families(plan.job.settings), derivatives.FACTS, derivatives.FINGERPRINT]
     names = pd.Index([column.name for column in columns_of(plan.job.settings)])
     studied = names.get_indexer([column.name for column in plan.columns])
-    blocks = row_slices(len(found.images), 1, ROWS_AT_ONCE)
+
+    def read(places: IntArray) -> FloatArray:
+        stored = store.features(keys, found.images[places], np.uint8)
+        features, summaries[places] = np.hsplit(stored, [8 * len(names)])
+        return features.view("<f8")
+
     with feature_writer(export, names) as write, ThreadPoolExecutor(1) as writer:
         written = writer.submit(int)
-        for block in tracked(blocks, "Reading the features"):
-            parts = np.array_split(found.images[block], -(-len(found.images[block]) // READ_ROWS))
-            rows = np.concatenate(in_threads(partial(store.features, keys), parts))
+        for block in tracked(row_slices(len(summaries), 1, ROWS_AT_ONCE), "Reading the features"):
+            rows = np.concatenate(
+                in_threads(read, _parts(np.arange(*block.indices(len(summaries)))))
+            )
             written.result()
             written = writer.submit(write, found.paths[block], rows)
             yield rows.take(studied, axis=1)
@@ -96,8 +106,11 @@ def _exported(
 def _placed(scaling: SpaceModel, values: FloatArray) -> Iterator[FloatArray]:
     blocks = row_slices(len(values), 1, ROWS_AT_ONCE)
     for block in tracked(blocks, "Scaling the features"):
-        rows = values[block]
-        yield from in_threads(scaling.transform, np.array_split(rows, -(-len(rows) // READ_ROWS)))
+        yield from in_threads(scaling.transform, _parts(values[block]))
+
+
+def _parts(rows: NDArray) -> list[NDArray]:
+    return [rows[part] for part in row_slices(len(rows), 1, THREAD_ROWS)]
 
 
 def file_properties(store: Store, images: IntArray, sizes: IntArray) -> pd.DataFrame:
@@ -112,10 +125,9 @@ def _properties(facts: FloatArray, sizes: IntArray) -> pd.DataFrame:
 
 
 @stage("Looking for copies")
-def _read_facts(store: Store, found: Collection, paths: pd.Series) -> FileFacts:
+def _file_facts(summaries: ByteArray, found: Collection, paths: pd.Series) -> FileFacts:
     """Give the files' properties, and find their copies."""
-    both = store.features([derivatives.FACTS, derivatives.FINGERPRINT], found.images, np.uint8)
-    facts, fingerprints = both[:, :FACT_BYTES].copy().view("<f8"), both[:, FACT_BYTES:]
+    facts, fingerprints = summaries[:, :FACT_BYTES].copy().view("<f8"), summaries[:, FACT_BYTES:]
     monochrome, blank = facts.T[2:]
     confounds = _properties(facts, found.sizes)
     # Equal files are copies even where fingerprints say nothing, as of a flat colour.
@@ -148,9 +160,5 @@ def read_histograms(store: Store, images: IntArray, groups: pd.Series) -> pd.Dat
 
 def read_pictures(store: Store, images: IntArray, side: int) -> Pictures:
     """Give the images' pictures, each read when it is asked for."""
-
-    def pictures(key: str, items: IntArray) -> list[bytes]:
-        return store.measures(key, images[items])
-
     keys = derivatives.thumbnail_key(side), derivatives.preview_key(side)
-    return Pictures(*(partial(pictures, key) for key in keys))
+    return Pictures(*(store.scattered(key, images) for key in keys))
