@@ -5,6 +5,7 @@ import json
 import logging
 import os
 from dataclasses import replace
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -30,6 +31,7 @@ from stylescape.store.folder import OutputFolder, claim
 from stylescape.store.formats import DamagedStore
 from stylescape.store.repair import repair
 from stylescape.store.results import stored_fingerprint
+from stylescape.tables.text import TEXT, packed
 
 log = logging.getLogger("stylescape")
 
@@ -58,13 +60,13 @@ def run(settings: Run) -> Study:
     if isinstance(images, str | os.PathLike) and os.path.isdir(as_path(images)):  # noqa: PTH112
         _check_apart(as_path(images).resolve(), out.resolve())
     job = new_job(settings, settings.picture_size)
-    cache = Cache(out.absolute() / CACHE_NAME, only(FetchSettings, settings))
-    source = open_collection(settings, cache)
+    fetched = Cache(out.absolute() / CACHE_NAME, only(FetchSettings, settings))
+    source = open_collection(settings, fetched)
     if not source.paths:
         report_skips(source.skipped, 0, NAMED_SKIPS)
     plan = make_plan(settings, job, source)
     with claim(out, "run", OUTPUTS["run"]) as folder:
-        cache.drop_drafts()
+        fetched.drop_drafts()
         try:
             _update(folder, source, plan)
         except DamagedStore:
@@ -137,15 +139,24 @@ def _fingerprint(plan: Plan, found: Collection) -> str:
     digest.update(repr(plan.writings.checksums).encode())
     digest.update(json.dumps([facts, found.paths, found.skipped], default=str).encode())
     digest.update(found.images.tobytes())
-    # pandas hashes no table without a column.
-    for table in (plan.items, plan.metadata.assign(**{"": 0}), plan.unmatched):
-        digest.update(repr(list(table.columns)).encode())
-        digest.update(pd.util.hash_pandas_object(table.astype("string")).to_numpy().tobytes())
+    for table in (plan.items, plan.metadata, plan.unmatched):
+        digest.update(repr([*table.columns, len(table)]).encode())
+        for _, column in table.items():
+            digest.update(_content(column))
     if plan.settings.init is not None:
         digest.update(np.asarray(plan.som().init).tobytes())
     return digest.hexdigest()
 
 
+def _content(column: pd.Series) -> bytes:
+    """Give bytes that differ when a column's cells do, with no Python object for each."""
+    if column.dtype.kind in "biuf":
+        return pd.util.hash_pandas_object(column, index=False).to_numpy().tobytes()
+    text = column.astype(TEXT)
+    return text.str.len().to_numpy(float, na_value=-1).tobytes() + packed(text.fillna(""))[1]
+
+
+@cache
 def _code_digest() -> str:
     """Sum up the program itself: between releases it changes under one version number."""
     sources = sorted(Path(str(files("stylescape"))).rglob("*"))
