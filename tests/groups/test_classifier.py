@@ -44,7 +44,7 @@ def test_left_out_distances_equal_those_of_refitting(columns):
     residuals = values - means[labels]
     variances, directions = principal_directions(residuals / np.sqrt(18))
     fast = left_out_distances(
-        residuals, labels, means, sizes, variances, directions, np.array([0.3])
+        residuals @ directions.T, labels, means, sizes, variances, directions, np.array([0.3])
     )
     for work in range(21):
         rest, names = np.delete(values, work, 0), np.delete(labels, work)
@@ -126,3 +126,17 @@ def test_the_model_needs_only_numpy():
     code = "import sys, stylescape.groups.model; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"pandas", "scipy", "sklearn", "numba"} & set(loaded)
+
+
+@pytest.mark.parametrize("works", [2, 64, 700])
+def test_the_scale_equals_a_search_of_each_column(works):
+    random = np.random.default_rng(0)
+    values = random.normal(size=(1000, 150)).round(2)
+    values[random.random(values.shape) < 0.1] = np.nan
+    scale = RankScale.fit(values[:works])
+    each = zip(scale(values).T, scale.knots, values.T[scale.columns], strict=True)
+    for scaled, knots, cells in each:
+        knots = knots[~np.isnan(knots)]
+        shares = (knots.searchsorted(cells) + knots.searchsorted(cells, "right")) / len(knots) / 2
+        slow = np.where(np.isnan(cells), 0, ndtri(0.025 + 0.95 * shares))
+        assert np.allclose(scaled, slow, atol=3e-3)

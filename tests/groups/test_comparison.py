@@ -3,7 +3,12 @@ import pytest
 from scipy import stats
 
 from stylescape.core.column import Column
-from stylescape.groups.comparison import counted_once, differences, two_group_accuracy
+from stylescape.groups.comparison import (
+    _mann_whitney,
+    counted_once,
+    differences,
+    two_group_accuracy,
+)
 
 COLUMNS = [Column(f"x{number}", f"X {number}") for number in range(120)]
 
@@ -52,3 +57,10 @@ def test_intervals_cover_the_true_effect():
 def test_copies_count_once_and_a_shared_image_not_at_all():
     a, b = counted_once(np.arange(4), np.arange(4, 7), np.array([0, 0, 2, 3, 3, 5, 5]))
     assert (a.tolist(), b.tolist()) == ([0, 2], [5])
+
+
+def test_the_test_of_ranks_is_scipys():
+    a, b = np.split(works(np.random.default_rng(0), 30).round(), [12])
+    assert _mann_whitney(a, b) == pytest.approx(
+        stats.mannwhitneyu(a, b, method="asymptotic").pvalue
+    )

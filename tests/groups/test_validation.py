@@ -73,3 +73,8 @@ def test_refuses_what_cannot_be_validated(collection):
     features.iloc[2, 1] = np.inf
     with pytest.raises(InputError, match="row 2, column 'x1'"):
         validate(features, groups)
+
+
+def test_only_equal_rows_are_copies():
+    values = np.array([[1, 2, 0], [2, 1, 0], [1, 2, -0.0], [3, np.nan, 5], [3, np.nan, 5]])
+    assert originals_of(values).tolist() == [0, 1, 0, 3, 3]

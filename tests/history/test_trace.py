@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from stylescape.core.column import Column
+from stylescape.core.disk import DiskMatrix
 from stylescape.core.errors import InputError
 from stylescape.core.settings import HistorySettings
 from stylescape.groups import crossfit
@@ -261,3 +263,21 @@ def test_names_stay_text_in_a_notebook(collection, styles):
     study = trace(features, names, order=["<b>", "g1"])
     assert "<b>" in repr(study)
     assert "<b>" not in study._repr_html_() and "<i>" not in study._repr_html_()
+
+
+def test_a_matrix_on_disk_in_single_precision_gives_the_same(
+    collection, styles, monkeypatch, tmp_path
+):
+    features, groups = collection(styles(4, 30, 0.5), works=200)
+    features = np.exp(features).astype("float32")
+    double = trace(features, groups, order=groups.unique())
+    monkeypatch.setattr("stylescape.groups.ranks.DOUBLE_CELLS", 0)
+    monkeypatch.setattr("stylescape.groups.pairs.MOST_WORKS", 700)
+    monkeypatch.setattr(DiskMatrix, "__array__", None)
+    values = DiskMatrix([features.to_numpy()], features.shape, tmp_path)
+    columns = [Column(name, name) for name in features]
+    single = trace(values, groups, columns=columns, order=groups.unique())
+    for name in ("attributions", "coordinates", "moves"):
+        pd.testing.assert_frame_equal(getattr(single, name), getattr(double, name), atol=1e-3)
+    assert said(single, "a random 700 works")
+    assert single.pairs["alpha"][0] == pytest.approx(double.pairs["alpha"][0], rel=0.2)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.interpolate import CubicSpline
 
 from stylescape.core.changes import describe_change, q_values
 from stylescape.core.column import Column
@@ -8,6 +9,7 @@ from stylescape.temporal.dating import _Ridges
 from stylescape.temporal.moments import Dates
 from stylescape.temporal.originality import score_originality
 from stylescape.temporal.periods import halved_periods, locate_breaks
+from stylescape.temporal.trends import _natural_splines
 
 
 def century(seed, works=300, columns=20):
@@ -99,3 +101,22 @@ def test_changes_are_adjusted_and_worded():
     columns = [Column("a", "A"), Column("b", "B", low="dark"), Column("c", "C", high="warm")]
     assert describe_change(np.array([3, -1, 2.0]), columns) == "warm, dark"
     assert describe_change(np.array([-3, 0, 0.0]), columns) == "lower A"
+
+
+def test_forerunners_are_no_copies_and_lie_wholly_earlier():
+    times, points = century(0, 700, 4)
+    dates, every = Dates(times // 1, times // 1 + np.arange(700) % 9), np.arange(700)
+    points[600:], originals = points[:100], every % 600
+    found = score_originality(points.astype("f4"), dates, every, every[:600], originals, 0)
+    earlier = (dates.end <= dates.start[:, None]) & (dates.start < dates.end[:, None])
+    apart = np.linalg.norm(points[:, None] - points, axis=2)
+    masked = np.where(earlier & (originals != originals[:, None]), apart, np.inf)[:, :600]
+    slow = np.where(np.sort(masked)[:, :5] < np.inf, masked.argsort()[:, :5], -1)
+    assert (found.forerunners == slow).all()
+
+
+@pytest.mark.parametrize("knots", [[1900, 2000], [1900, 1901, 1950, 1950.1, 1990]])
+def test_the_splines_are_scipys(knots):
+    knots, times = np.array(knots, float), np.linspace(1890, 2000, 56)
+    theirs = CubicSpline(knots, np.eye(len(knots)), bc_type="natural", extrapolate=False)(times)
+    assert np.allclose(_natural_splines(knots, times), theirs, atol=1e-6, equal_nan=True)

@@ -122,3 +122,15 @@ def test_the_folder_has_the_tables_and_the_methods(tmp_path):
         assert pd.read_csv(tmp_path / f"{name}.csv").shape == getattr(found, name).shape
     assert "Barron, A." in (tmp_path / "methods.txt").read_text()
     assert (tmp_path / "figures" / "trends.png").exists()
+
+
+def test_very_many_works_are_fitted_on_a_sample_and_all_get_results(monkeypatch):
+    monkeypatch.setattr("stylescape.temporal.survey.FITTED_CELLS", 0)
+    monkeypatch.setattr("stylescape.temporal.survey.FEWEST_FITTED", 200)
+    monkeypatch.setattr("stylescape.temporal.originality.RUNNING_SAMPLE", 200)
+    found = stylescape.timeline(stepped(count=400), date="year")
+    assert "a random 200 of the dated works" in repr(found)
+    assert found.periods["works"].sum() == 400 and abs(found.periods["start"][1] - 1940) <= 3
+    assert set(found.trends.query("q < 0.01")["feature"]) == {f"x{at}" for at in range(5)}
+    assert found.dates["estimate"].notna().all()
+    assert found.originality["novelty"].std() == pytest.approx(1, abs=0.2)

@@ -10,7 +10,7 @@ from PIL import Image
 
 from stylescape.api.files import check_replaceable, made_by
 from stylescape.api.queries import Queries
-from stylescape.api.steps.measured import FileFacts, file_properties
+from stylescape.api.steps.properties import FileFacts, file_properties
 from stylescape.catalogue.groups import match_order
 from stylescape.core.arrays import BoolArray, IntArray
 from stylescape.core.checks import checked
@@ -61,8 +61,8 @@ def compare_groups(study: Queries, a: str, b: str, out: PathLike | None = None) 
     values[:, rounding_only(values, features)] = 0
     with open_store(study.folder) as store:
         images = study.items["images"][both]
-        facts = file_properties(store, images, store.sizes_of(images)).to_numpy()
-    comparison = compare(names, works, values, columns, facts, _hidden(study))
+        facts = file_properties(store.matrix(derivatives.FACTS, images), store.sizes_of(images))
+    comparison = compare(names, works, values, columns, facts.to_numpy(), _hidden(study))
     table = comparison_table(comparison, study.names["path"])
     table.attrs = summary_of(comparison)
     if out is not None:

@@ -44,8 +44,6 @@ def evolution(settings: Evolve) -> Evolution:
     >>> stylescape.evolution(table, group="school").moves
     """
     from stylescape.api.steps.attribution import attribution_section
-    from stylescape.api.steps.timeline import by_period, retested, timeline_of
-    from stylescape.api.timeline import table_works, without_dates
     from stylescape.history.trace import trace
 
     table, out, notes = settings.table, settings.out, Notes()
@@ -73,6 +71,9 @@ def evolution(settings: Evolve) -> Evolution:
     if settings.by_selection:
         items["group"] = curator.groups()
     if settings.periods:
+        from stylescape.api.steps.timeline import by_period, retested, timeline_of
+        from stylescape.api.timeline import table_works, without_dates
+
         rows = without_dates(rows, items, notes)
         works = table_works(rows, items)
         timeline = timeline_of(works, settings.seed, notes, needed=True)

@@ -10,7 +10,8 @@ from scipy.special import ndtr
 from stylescape.core.arrays import BoolArray, FloatArray, IntArray
 from stylescape.core.changes import FALSE_DISCOVERIES, direction, fold_repeats, q_values
 from stylescape.core.column import Column
-from stylescape.core.matrices import mid_ranks
+from stylescape.core.matrices import mid_ranks, row_slices
+from stylescape.core.threads import in_threads
 
 LEAST_WORKS = 2
 Z_95 = 1.959964
@@ -85,7 +86,9 @@ def differences(a: FloatArray, b: FloatArray, columns: Sequence[Column]) -> pd.D
     error = np.sqrt(of_gap + effect**2 / (2 * freedom))
     p = np.full(len(columns), np.nan)
     if varies.any():
-        by_rank = _mann_whitney(a[:, varies], b[:, varies])
+        used = np.flatnonzero(varies)
+        parts = [used[part] for part in row_slices(len(used), len(a) + len(b), 1 << 20)]
+        by_rank = np.concatenate(in_threads(lambda at: _mann_whitney(a[:, at], b[:, at]), parts))
         p[varies] = np.maximum(by_rank, 2 * ndtr(-np.abs(effect[varies]) / error[varies]))
     q = np.nan_to_num(q_values(p), nan=1) if varies.any() else np.ones(len(p))
 

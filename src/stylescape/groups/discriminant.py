@@ -100,16 +100,17 @@ def fit_discriminant(
     spread = np.where(varies, np.sqrt(np.maximum(within, LEAST_WITHIN * total)), np.inf)
     means /= spread
     residuals *= (1 / spread).astype(scaled.dtype)
-    variances, directions = (np.asarray(one, np.float64) for one in principal_directions(residuals))
-    variances /= freedom
+    judged = np.flatnonzero(sizes[labels] > 1)
+    judged = judged[:: 1 + len(judged) * max(groups, 500) // MOST_JUDGED]
+    squares, directions, along = _components(residuals, judged)
+    variances = squares / freedom
 
     tried = candidates(int(varies.sum()), freedom)
     tried = tried if shrinkage is None else np.array([shrinkage])
     best, typical = 0, 0.0
-    if len(judged := np.flatnonzero(sizes[labels] > 1)):
-        judged = judged[:: 1 + len(judged) * max(groups, 500) // MOST_JUDGED]
+    if len(judged):
         distances = left_out_distances(
-            residuals[judged], labels[judged], means, sizes, variances, directions, tried
+            along, labels[judged], means, sizes, variances, directions, tried
         )
         if len(tried) > 1 and np.count_nonzero(sizes) > 1:
             best = int(brier_scores(distances, labels[judged], sizes).argmin())
@@ -120,6 +121,17 @@ def fit_discriminant(
     weights = (means - means @ basis.T @ basis) / weight
     offsets, trust = _allow_for_size(np.vecdot(weights, means), sizes, typical)
     return Discriminant(centre, spread, sizes, means, basis, weight, weights, offsets, trust)
+
+
+def _components(rows: FloatArray, some: IntArray) -> tuple[FloatArray, FloatArray, FloatArray]:
+    """Give `principal_directions` in double precision, and where some rows lie along them."""
+    wide = rows.shape[1] > len(rows)
+    found = principal_directions(rows.T if wide else rows)
+    squares, vectors = (np.asarray(one, np.float64) for one in found)
+    if not wide:
+        return squares, vectors, rows[some] @ vectors.T
+    lengths = np.sqrt(squares)
+    return squares, vectors / lengths[:, None] @ rows, vectors.T[some] * lengths
 
 
 def significant_columns(scaled: FloatArray, labels: IntArray, groups: int) -> BoolArray:

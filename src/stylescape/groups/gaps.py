@@ -17,7 +17,7 @@ from stylescape.groups.discriminant import group_means
 from stylescape.groups.ranks import CACHED_CELLS, informative_columns
 from stylescape.groups.splits import GroupedSplitter
 
-JUDGED_CELLS = 1_000_000  # the curves of a larger table are chosen on a sample
+JUDGED_CELLS, JUDGED_WORKS = 1_000_000, 5_000  # the curves of a larger table are chosen on a sample
 BENDS = 12  # tried for each kind of curve, from the gentlest to the sharpest
 EVIDENCE = 5.0  # in log-likelihood: what a curve must gain over a straight line
 FENCE = 3.0  # deviations within groups, beyond the outermost group's mean
@@ -49,7 +49,8 @@ class GapScale:
         """Choose each informative column's curve."""
         columns = informative_columns(works.values[works.sample])
         splitter = GroupedSplitter(works.labels[works.sample], works.sample, seed=0)
-        rows = works.sample[splitter.sample(max(JUDGED_CELLS // max(len(columns), 1), 1000))]
+        most = min(JUDGED_CELLS // max(len(columns), 1), max(JUDGED_WORKS, 10 * works.groups))
+        rows = works.sample[splitter.sample(max(most, 1000))]
         values, labels = works.values[rows], works.labels[rows]
         parts = in_threads(
             lambda part: _fit_columns(values.take(columns[part], 1).astype(np.float64), labels),
@@ -87,7 +88,7 @@ def _fit_columns(values: FloatArray, labels: IntArray) -> tuple[FloatArray, ...]
         """Give the deviation within groups, and how unevenly the groups share it."""
         residuals = np.abs(curved - averaged(curved).take(labels, axis=0))
         deviations = np.sqrt(np.einsum("ij,ij,ij->j", residuals, residuals, known) / freedom)
-        deviations += 1e-12 * np.ptp(curved, axis=0) + 1e-150
+        deviations += 1e-12 * np.ptp(curved[ends, np.arange(len(counts))], axis=0) + 1e-150
         widths = averaged(residuals) / deviations
         mean = sizes @ widths / len(labels)
         return deviations, np.sqrt(sizes @ (widths - mean) ** 2 / len(labels)) / (mean + 1e-9)
@@ -98,6 +99,7 @@ def _fit_columns(values: FloatArray, labels: IntArray) -> tuple[FloatArray, ...]
     rare = low == high
     low, high = np.where(rare, rising[0], low), np.where(rare, ranked(counts - 1), high)
     values = np.where(filled, values, middle).clip(low, high)
+    ends = np.array([values.argmin(axis=0), values.argmax(axis=0)])  # on any curve too
     span = np.where(high > low, high - low, 1)
 
     def judged(origins: FloatArray, knees: FloatArray) -> tuple[FloatArray, FloatArray]:

@@ -84,7 +84,7 @@ class RankScale:
         knots[:, : self.knots.shape[1]] = self.knots
         totals = np.count_nonzero(~np.isnan(knots), axis=1)[:, None]
         doubled = np.tile(np.arange(2 * width + 1), (count, 1))
-        doubled[:, 1::2] = np.nan_to_num(2 * mid_ranks(knots.T).T - 1)
+        doubled[:, 1::2] = np.fmax(2 * mid_ranks(knots.T).T - 1, 0)
         return knots, _scores(np.minimum(doubled, 2 * totals), totals)
 
     def __call__(self, values: FloatArray, dtype: DTypeLike = np.float64) -> FloatArray:

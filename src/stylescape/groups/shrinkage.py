@@ -35,7 +35,7 @@ def left_out_distances(
 
     Parameters
     ----------
-    residuals, labels : the works to leave out, less their groups' means
+    residuals, labels : the works to leave out, less their groups' means, along the directions
     variances, directions : the pooled covariance's nonzero eigenvalues, and eigenvectors as rows
 
     Returns
@@ -45,7 +45,7 @@ def left_out_distances(
     freedom = sizes.sum() - np.count_nonzero(sizes)
     weights, rows = shrinkages[:, None], np.arange(len(labels))
     inverse = 1 / (weights + (1 - weights) * variances)
-    residuals, inside = residuals @ directions.T, means @ directions.T
+    inside = means @ directions.T
     outside = means - inside @ directions  # where the covariance is only the shrunken identity
     weighted = inverse[:, None] * inside
     mean_squares = np.vecdot(weighted, inside) + np.vecdot(outside, outside) / weights

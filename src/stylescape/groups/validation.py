@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import betainc
 
 from stylescape.core.arrays import BoolArray, IntArray
 from stylescape.core.blocks import in_parts
@@ -57,8 +56,10 @@ def validate(
     copies : (works,), equal for copies of one image. These, and identical rows, count once
         in a group, and stay on one side if they are in several.
     """
+    from scipy.special import betainc  # those who only draw a result need no SciPy
+
     values = np.asarray(X)
-    values = values if values.dtype.kind == "f" else values.astype(np.float64)
+    values = values if values.dtype in (np.float32, np.float64) else values.astype(np.float64)
     refuse_infinity(values, X)
     labels, names = pd.factorize(np.asarray(y), use_na_sentinel=False)
     originals = originals_of(values, None if copies is None else np.asarray(copies))

@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 
 from stylescape.core.arrays import BoolArray, FloatArray
+from stylescape.core.matrices import row_slices
 from stylescape.core.settings import Average
+from stylescape.core.threads import in_threads
 from stylescape.history.chronology import Chronology
 from stylescape.history.indices import indices
-from stylescape.history.intervals import BATCH_CELLS, TAIL, Bootstrap, intervals, replicates_for
+from stylescape.history.intervals import TAIL, Bootstrap, intervals, replicates_for
 
 FEWEST_STATES = 4  # for a comparison with random orders
 FIRST = "The first move has no past to oppose."
@@ -80,8 +82,8 @@ def shuffled_orders(
     path = path[np.lexsort(path.T)]  # so that how tied groups are listed changes nothing
     random, total = np.random.default_rng(seed), replicates_for(*path.shape) - 1
     orders = random.permuted(np.tile(np.arange(len(path)), (total, 1)), axis=1)
-    parts = np.array_split(orders, min(total, 1 + total * path.size // BATCH_CELLS))
-    batches = [indices(path[part], average) for part in parts]
+    parts = row_slices(total, path.size, 1 << 17)
+    batches = in_threads(lambda part: indices(path[orders[part]], average), parts)
     rows = []
     for name in batches[0]:
         table = moves if name in moves else triads

@@ -30,7 +30,7 @@ from stylescape.history.relations import relations
 
 MOST_GROUPS = 5_000
 CONSTANT = "Every feature is constant, so there is nothing to compare."
-VALIDATION_BUDGET = 1e11  # multiplications, over all splits
+VALIDATION_BUDGET = 5e10  # multiplications, over all splits
 ENOUGH_TESTS = 200_000  # works times splits: more would move the accuracy by a tenth of a point
 
 

@@ -50,6 +50,7 @@ class Series:
         self.before = self.counts.cumsum() - self.counts
         self.fewest = np.clip(SHORTEST * len(rows), fewest, ALWAYS_ENOUGH)
         self.scatter = rows.T @ rows
+        self._drifts: dict[int, FloatArray] = {}  # the basis without steps, by degree
 
     @cached_property
     def cells(self) -> tuple[IntArray, IntArray, FloatArray]:
@@ -63,17 +64,26 @@ class Series:
 
     def basis(self, degree: int, cuts: list[int]) -> FloatArray:
         """Give (bins, terms) that span a drift and some steps, orthonormal over the rows."""
-        along = np.interp(self.centres, self.centres[[0, -1]], [-1, 1])
-        steps = np.arange(len(along))[:, None] >= np.array(cuts, int)
-        root = np.sqrt(self.counts)[:, None]
-        terms = np.hstack([legvander(along, degree), steps]) * root
-        vectors, lengths, _ = np.linalg.svd(terms, full_matrices=False)
-        return np.asarray(vectors[:, lengths > 1e-13 * lengths[0]] / root)
+        drift = self._drifts.get(degree)
+        if drift is None:
+            along = np.interp(self.centres, self.centres[[0, -1]], [-1, 1])
+            root = np.sqrt(self.counts)[:, None]
+            vectors, lengths, _ = np.linalg.svd(
+                legvander(along, degree) * root, full_matrices=False
+            )
+            drift = self._drifts[degree] = vectors[:, lengths > 1e-13 * lengths[0]] / root
+        if not cuts:
+            return drift
+        steps = (np.arange(len(drift)) >= np.array(cuts)[:, None]).astype(np.float64)
+        steps -= steps * self.counts @ drift @ drift.T
+        squares, turns = np.linalg.eigh(steps * self.counts @ steps.T)
+        new = squares > 1e-9
+        return np.hstack([drift, steps.T @ (turns[:, new] / np.sqrt(squares[new]))])
 
     def allowed(self, cuts: list[int]) -> BoolArray:
         """Mark the further cuts that leave no period too short."""
         edges = np.array([0, len(self.rows), *self.before[cuts]])
-        return np.asarray(np.abs(self.before[:, None] - edges).min(axis=1) >= self.fewest)
+        return np.asarray(np.abs(self.before - edges[:, None]).min(axis=0) >= self.fewest)
 
     def gains(self, sums: FloatArray, basis: FloatArray, allowed: BoolArray) -> FloatArray:
         """Give the squares that a step at each cut explains beyond a basis.
@@ -83,15 +93,15 @@ class Series:
         weighted = (basis * self.counts[:, None]).astype(sums.dtype)
         flat = sums.reshape(len(sums), -1)
         flat = flat - weighted @ (basis.T.astype(sums.dtype) @ flat)
-        steps = (flat.cumsum(axis=0) - flat).reshape(sums.shape)
+        steps = _preceding(flat).reshape(sums.shape)
         norms = self.norms(basis)
         scale = np.where(allowed & (norms > 1e-6), 1 / np.maximum(norms, 1e-6), 0)
         return np.asarray((np.einsum("...i,...i", steps, steps).T * scale).T)
 
     def norms(self, basis: FloatArray) -> FloatArray:
         """Give the squared length of each step, less what the basis explains of it."""
-        weighted = basis * self.counts[:, None]
-        return np.asarray(self.before - np.square(weighted.cumsum(axis=0) - weighted).sum(axis=1))
+        steps = _preceding(basis * self.counts[:, None])
+        return np.asarray(self.before - np.einsum("ij,ij->i", steps, steps))
 
     def segment(self, count: int, degree: int = 0) -> list[int]:
         """Add a given number of cuts, each the best: with no drift, binary segmentation."""
@@ -229,6 +239,18 @@ def _near(search: _Search, cut: int, cuts: list[int]) -> tuple[int, int]:
     return min(earliest, cut), max(latest, cut)
 
 
-def _summing(labels: IntArray) -> sparse.csr_array:
+def _preceding(rows: FloatArray) -> FloatArray:
+    """Give each row the sum of those before it."""
+    totals = np.zeros_like(rows)
+    if rows.shape[1] < 200:
+        rows[:-1].cumsum(axis=0, out=totals[1:])
+    else:  # `cumsum` goes down one column at a time
+        for row, before, after in zip(rows, totals, totals[1:], strict=False):
+            np.add(before, row, out=after)
+    return totals
+
+
+def _summing(labels: IntArray) -> sparse.csc_array:
     """Make the matrix that adds up the rows of each label."""
-    return sparse.csr_array((np.ones(len(labels), np.float32), (labels, np.arange(len(labels)))))
+    cells = np.ones(len(labels), np.float32), labels, np.arange(len(labels) + 1)
+    return sparse.csc_array(cells, (labels.max() + 1, len(labels)))
