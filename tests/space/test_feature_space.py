@@ -170,3 +170,11 @@ def test_applying_a_model_loads_no_heavy_library():
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
     assert not {"sklearn", "pandas", "numba", "scipy", "cv2"} & set(loaded.stdout.split())
+
+
+def test_columns_that_agree_in_the_sample_are_repeats_only_if_they_agree_everywhere(monkeypatch):
+    monkeypatch.setattr("stylescape.space.fitting.SAMPLE", 50)
+    values = np.random.default_rng(0).normal(size=(500, 1)) * [1, 2, 3, 0]
+    unsampled = np.random.default_rng(0).permutation(500)[-1]
+    values[unsampled, 2:] += 5
+    assert FeatureSpace().fit(values).model_.weights.tolist() == [1, 0, 1, 1]

@@ -63,3 +63,17 @@ def test_unusual_features_with_ties_empty_cells_and_a_long_column(monkeypatch, q
     theirs = np.where(np.isnan(percentiles), np.nan, np.take_along_axis(merits, found, 1))
     close = np.isclose(theirs, -np.sort(-merits)[:, :16], 0, error, equal_nan=True)
     assert close.mean() > 1 - error / 100  # at the median itself, the bonus may change sides
+
+
+def test_coarse_scores_name_a_trait_nearly_as_strong(monkeypatch):
+    model = FeatureSpace().fit(FEATURES).model_
+    others = np.random.default_rng(1).integers(60, size=(60, 3))
+    exact = traits.strongest_shared(FEATURES, others, model, COLUMNS)
+    monkeypatch.setattr(traits, "folder_of", lambda _: "a folder")
+    coarse = traits.strongest_shared(FEATURES, others, model, COLUMNS)
+    scores = model.scores(FEATURES)
+    strength = traits.shared_strength(scores[:, None], scores[others])
+    best, named = (
+        np.take_along_axis(strength, (c[..., None] - 1) // 2, 2) for c in (exact, coarse)
+    )
+    assert np.array_equal(exact > 0, coarse > 0) and (best - named)[exact > 0].max() < 0.05

@@ -62,7 +62,7 @@ def _nearest_nearby(
     sizes = np.array([len(cell) for cell in offered])
     candidates = int(np.clip(COMPARISONS // len(space), FEWEST, CANDIDATES))
     found = np.empty((len(space), wanted), np.int32)
-    distances = np.empty(found.shape, np.float32)
+    distances = np.empty(found.shape, np.result_type(space.dtype, np.float32))
 
     def search(batch: IntArray) -> None:
         own = np.concatenate([cells[number] for number in batch])
@@ -73,13 +73,14 @@ def _nearest_nearby(
         taken = ranked[: np.searchsorted(np.cumsum(sizes[ranked]), candidates) + 1]
         nearby = np.sort(np.concatenate([offered[other] for other in taken.tolist()]))
         among, apart = closest(queries, table[nearby], wanted)
-        found[order[own]], distances[order[own]] = order[nearby[among]], apart * scale
+        found[order[own]], distances[order[own]] = order[nearby[among]], apart
         searching.advance(len(own))
 
     # Small cells that lie together share their candidates.
     batches = _halved(centres, np.arange(len(cells)), np.array([len(cell) for cell in cells]))
     with stage("Finding each one's neighbours", len(space)) as searching:
         in_threads(search, batches)
+    distances *= scale
     return found, distances
 
 
