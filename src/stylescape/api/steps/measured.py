@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from stylescape.api.extract import columns_of
 from stylescape.api.inputs.plan import Plan
-from stylescape.core.arrays import BoolArray, ByteArray, FloatArray, IntArray
+from stylescape.api.steps.properties import FileFacts, file_properties
+from stylescape.core.arrays import ByteArray, FloatArray, IntArray
 from stylescape.core.background import in_background
 from stylescape.core.disk import stacked
 from stylescape.core.files import as_path
@@ -33,17 +34,6 @@ ROWS_AT_ONCE, THREAD_ROWS = 1 << 13, 1 << 10  # for all threads, and for one
 FACT_BYTES = 4 * 8
 HISTOGRAMS = 2000  # the most that a group's mean is taken of
 DOUBLE_CELLS = 1 << 23  # a larger table is studied in single precision, in half the memory
-
-
-@dataclass(frozen=True)
-class FileFacts:
-    """What is known of the files, apart from their features."""
-
-    confounds: pd.DataFrame
-    monochrome: BoolArray
-    blank: BoolArray
-    originals: IntArray  # for each image, the first of its copies
-    duplicates: pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -113,23 +103,12 @@ def _parts(rows: NDArray) -> list[NDArray]:
     return [rows[part] for part in row_slices(len(rows), 1, THREAD_ROWS)]
 
 
-def file_properties(store: Store, images: IntArray, sizes: IntArray) -> pd.DataFrame:
-    """Give what should not tell a group: the files' size in pixels, and their compression."""
-    return _properties(store.matrix(derivatives.FACTS, images), sizes)
-
-
-def _properties(facts: FloatArray, sizes: IntArray) -> pd.DataFrame:
-    width, height = facts.T[:2]
-    density = sizes / (width * height)
-    return pd.DataFrame({"width": width, "height": height, "bytes_per_pixel": density})
-
-
 @stage("Looking for copies")
 def _file_facts(summaries: ByteArray, found: Collection, paths: pd.Series) -> FileFacts:
     """Give the files' properties, and find their copies."""
     facts, fingerprints = summaries[:, :FACT_BYTES].copy().view("<f8"), summaries[:, FACT_BYTES:]
     monochrome, blank = facts.T[2:]
-    confounds = _properties(facts, found.sizes)
+    confounds = file_properties(facts, found.sizes)
     # Equal files are copies even where fingerprints say nothing, as of a flat colour.
     _, first, same = np.unique(found.images, return_index=True, return_inverse=True)
     originals, distances = first[same], np.zeros(len(paths))
