@@ -17,7 +17,7 @@ from stylescape.images import jpeg
 from stylescape.images.colour import eight_bit, to_srgb
 from stylescape.images.orientation import TURNS, orientation_of
 from stylescape.images.overrides import pillow_overrides
-from stylescape.images.png import load_png
+from stylescape.images.png import is_scan, png_scan
 from stylescape.images.scans import Scan, held, shrunk
 
 MAX_PIXELS = 1_000_000_000  # for kinds that are reduced as they are read
@@ -114,8 +114,9 @@ def _load(source: IO[bytes], head: bytes) -> Loaded:
         return _load_tiff(source, head)
     image = _open(source, head)
     size = width, height = image.size
-    if image.format == "PNG" and (loaded := load_png(source, head, image, _reduction(*size))):
-        return loaded, size
+    if image.format == "PNG" and is_scan(source, head, image):
+        factor = _reduction(*size)
+        return shrunk(png_scan(source, image), factor), size
     if image.format in ("JPEG", "MPO"):
         return _load_jpeg(source, image), size
     factor = _reduction(width, height, MAX_WHOLE_PIXELS)

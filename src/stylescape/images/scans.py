@@ -78,15 +78,16 @@ def _bytes(scan: Scan, alpha: int | None) -> Vips:
         lab = samples[:3].colourspace("lab")
         return (lab * [2.55, 1, 1] + [0, 128, 128]).rint().cast("uchar")
     count = Image.getmodebands(scan.mode)
+    if samples.format == "uchar" and alpha == count == samples.bands - 1 and not scan.white_is_zero:
+        alpha, count = None, count + 1  # bytes need no scale of their own, so the bands stay joined
     pixels = byte_scale(lambda: _first(scan.read(), count), scan.bits)(_first(samples, count))
     if scan.white_is_zero:
         pixels = pixels.invert()
-    if alpha is None:
-        return pixels
-    pixels = pixels.bandjoin(byte_scale(lambda: scan.read()[alpha], scan.bits)(samples[alpha]))
-    return (
-        pixels.unpremultiply(max_alpha=255).rint().cast("uchar") if scan.premultiplied else pixels
-    )
+    if alpha is not None:
+        pixels = pixels.bandjoin(byte_scale(lambda: scan.read()[alpha], scan.bits)(samples[alpha]))
+    if scan.premultiplied and pixels.bands > Image.getmodebands(scan.mode):
+        return pixels.unpremultiply(max_alpha=255).rint().cast("uchar")
+    return pixels
 
 
 def _first(samples: Vips, count: int) -> Vips:
