@@ -64,7 +64,7 @@ class GapScale:
             [self.origins, self.knees, *self.fences, self.centres, self.units], dtype
         )
         scaled = values.take(self.columns, axis=1).astype(dtype, copy=False)
-        for part in row_slices(*scaled.shape, CACHED_CELLS):
+        for part in row_slices(len(scaled), len(knees), CACHED_CELLS):
             curved = np.minimum(np.maximum(_curve(scaled[part] - origins, knees), low), high)
             np.divide(curved - centres, units, out=scaled[part])
         scaled[np.isnan(scaled)] = 0

@@ -24,7 +24,7 @@ def range_excess(values: FloatArray, known: FloatArray) -> FloatArray:
     rows, at = np.divmod(np.flatnonzero((values < low) | (values > high)), max(len(low), 1))
     excess = np.maximum(low[at] - values[rows, at], values[rows, at] - high[at])
     spans = np.where(high > low, high - low, np.inf)
-    return np.bincount(rows, np.log1p(excess / spans[at]), len(values))
+    return np.bincount(rows, np.log1p(excess / spans[at]), len(values)).astype(np.float64)
 
 
 @dataclass(frozen=True)

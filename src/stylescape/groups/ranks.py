@@ -35,7 +35,7 @@ def precision_for(values: FloatArray) -> DTypeLike:
 def first_equal(rows: FloatArray) -> IntArray:
     """Give each row the number of the first row that equals it."""
     firsts, sums = np.arange(len(rows)), np.empty(len(rows), np.uint64)
-    for part in row_slices(*rows.shape, 1 << 20):
+    for part in row_slices(len(rows), rows.shape[1], 1 << 20):
         block = np.add(rows[part], 0.0, order="C")  # adding zero turns -0.0 into 0.0
         sums[part] = block.view(f"u{block.itemsize}").sum(axis=1)
     # Only rows whose bits have the same sum as another's can be equal.

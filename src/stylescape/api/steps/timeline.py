@@ -44,7 +44,7 @@ def dated_works(
     ``blank`` marks the works with nothing to judge by; by default, the rows of empty cells.
     """
     groups = items["group"].where((items["group"] != "") & artists)
-    blank = np.isnan(values).all(axis=1) if blank is None else blank
+    blank = np.asarray(np.isnan(values).all(axis=1)) if blank is None else blank
     # Without a date there is no timeline, and no need to look for copies.
     originals = (
         originals_of(values, copies) if dates["start"].notna().any() else np.arange(len(values))
