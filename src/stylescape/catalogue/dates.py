@@ -3,8 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from stylescape.catalogue.months import conventions_of
-from stylescape.catalogue.years import read_span
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.tables.text import as_text
 
@@ -29,6 +27,10 @@ def read_dates(values: pd.Series, ends: tuple[pd.Series, pd.Series] | None = Non
     start, end : the time covered, in decimal years. 1889 runs from 1889 to 1890, and June 1889
         from 1889.414 to 1889.496, so their mean is the best guess of the moment.
     """
+    # Their patterns take a while to compile, and many tables have no dates.
+    from stylescape.catalogue.months import conventions_of
+    from stylescape.catalogue.years import read_span
+
     codes, distinct = pd.factorize(as_text(values))
     days = _with_days_counted(pd.Series(distinct), np.bincount(codes))
     same, distinct = pd.factorize(days)

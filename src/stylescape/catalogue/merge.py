@@ -72,9 +72,9 @@ def unmatched(sources: Sequence[KeyedTable], paths: pd.Series) -> tuple[pd.DataF
     images, rows = paths[lone], pd.concat(parts)
     if len(images):
         count = counted(len(images), "image")
-        notes.append(f"No row for {count}, kept on the map: {listed(images, 3)}.")
+        notes.append(f"No row for {count}, kept on the map: {listed(images.tolist(), 3)}.")
     if len(rows):
-        notes.append(f"No image for {counted(len(rows), 'row')}: {listed(rows, 3)}.")
+        notes.append(f"No image for {counted(len(rows), 'row')}: {listed(rows.tolist(), 3)}.")
     kinds = pd.array(["image with no row", "row with no image"], TEXT)
     kinds = kinds.take(np.repeat([0, 1], [len(images), len(rows)]))
     names = pd.concat([images, rows], ignore_index=True)

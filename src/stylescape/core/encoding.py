@@ -16,10 +16,11 @@ _MISSING = ("", "na", "n/a", "nan", "null", "<na>", "?", "-", ".")
 
 def category_keys(cells: Any) -> Any:
     """Give a Series as text that ignores case and spacing, and is "" where a cell is empty."""
-    keys = cells.astype("string").fillna("").str.normalize("NFC").str.casefold()
+    codes, distinct = cells.astype("string").fillna("").factorize()
+    keys = distinct.to_series().str.normalize("NFC").str.casefold()
     keys = keys.str.replace(r"\s+", " ", regex=True).str.strip()
     keys = keys.str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True)
-    return keys.mask(keys.isin(_MISSING), "")
+    return keys.mask(keys.isin(_MISSING), "").iloc[codes].set_axis(cells.index)
 
 
 def as_answers(keys: Any) -> Any:

@@ -23,6 +23,6 @@ def streamed(
         waiting: deque[Future[Result]] = deque()
         for part in parts:
             waiting.append(pool.submit(function, part))
-            if len(waiting) > 2 * _THREADS:
+            if len(waiting) > _THREADS:
                 yield waiting.popleft().result()
         yield from (future.result() for future in waiting)

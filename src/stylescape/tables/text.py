@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from stylescape.core.arrays import BoolArray, IntArray
+from stylescape.core.cells import TEXT as TEXT
 
-TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\ufeff]")
 _HUMP, _WORD = re.compile("(?<=[a-z])(?=[A-Z])"), re.compile(r"[^\W_]+")

@@ -55,7 +55,7 @@ def lay_out(blocks: Iterable[Rows], name: str) -> pd.DataFrame:
         if header[place].strip() or pc.any(pc.not_equal(column, "")).as_py()
     ]
     names = _distinct([" ".join(header[place].split()) or f"unnamed {place + 1}" for place in kept])
-    arrays = (pd.arrays.ArrowStringArray(columns[place], dtype=TEXT) for place in kept)
+    arrays = (TEXT.__from_arrow__(columns[place]) for place in kept)
     table = pd.DataFrame(dict(zip(names, arrays, strict=True)), copy=False)
     if len(summaries := np.flatnonzero(summary_rows(table))):
         labels = listed([f'"{row_label(table, place)}"' for place in summaries[:9]], 8)

@@ -25,7 +25,7 @@ MAX_BYTES = 4_000_000_000
 MAX_WHOLE_BYTES = 250_000_000  # workbooks and JSON, which swell many times over in memory
 _SAMPLE_CHARACTERS, _SNIFFED = 30_000, 100_000
 # A block fits the processor's cache, unless its columns would then be too short to be worth it.
-_BLOCK_CHARACTERS, _BLOCK_LINES, _MOST_CHARACTERS = 1 << 20, 1000, 1 << 24
+_BLOCK_CHARACTERS, _BLOCK_LINES, _MOST_CHARACTERS = 1 << 21, 1000, 1 << 24
 _ONE_COLUMN_OF_DECIMALS = re.compile(r"[^,\t\n]*(\n+-?\d+(,\d+)?)+\n*")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _JSON, _PARQUET = (".jsonl", ".ndjson", ".json"), (".parquet", ".pq")
