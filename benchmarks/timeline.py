@@ -11,10 +11,10 @@ import pandas as pd
 
 import stylescape
 from benchmarks.harness import DATA, QUIET, STYLESCAPE, report, seconds, watch
-from stylescape.temporal.breaks import Series
 from stylescape.temporal.moments import Dates
 from stylescape.temporal.originality import score_originality
 from stylescape.temporal.periods import locate_breaks
+from stylescape.temporal.series import Series
 
 TABLES = 200
 DRIFTS = {

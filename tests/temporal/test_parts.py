@@ -4,11 +4,11 @@ from scipy.interpolate import CubicSpline
 
 from stylescape.core.changes import describe_change, q_values
 from stylescape.core.column import Column
-from stylescape.temporal.breaks import Series
 from stylescape.temporal.dating import _Ridges
 from stylescape.temporal.moments import Dates
 from stylescape.temporal.originality import score_originality
 from stylescape.temporal.periods import halved_periods, locate_breaks
+from stylescape.temporal.series import Series
 from stylescape.temporal.trends import _natural_splines
 
 

@@ -12,17 +12,16 @@ from scipy.special import stdtrit
 
 from stylescape.core.arrays import BoolArray, FloatArray, IntArray
 from stylescape.core.blocks import in_parts
-from stylescape.core.matrices import row_slices, sums_by_label
-from stylescape.core.newton import minimum
+from stylescape.core.matrices import row_slices
 from stylescape.core.threads import in_threads
 from stylescape.temporal.dater import Dater, Posterior, likeness
 from stylescape.temporal.moments import Dates, time_bins
+from stylescape.temporal.posterior import MOST_BINS, fit_posterior, functions_of_time
 
 MOST_ANCHORS = 2500
 THREADED_ANCHORS = 400
 FOLDS = 20
 RIDGES = (0.05, 1.0)  # one for features that say much, one for noisy ones; the discriminant weighs
-MOST_BINS, MOST_FUNCTIONS, WORKS_A_FUNCTION = 96, 24, 8
 COVER = 0.8
 SIGNIFICANCE = 0.01
 
@@ -55,7 +54,7 @@ class _Ridges:
         """Fit with no use of some anchors' dates; give also the weights, and their scores."""
         dates = self.dates[~held]
         bins = time_bins(dates.middle, MOST_BINS)
-        functions = _functions_of_time(dates.middle, bins)
+        functions = functions_of_time(dates.middle, bins)
         targets = np.zeros((len(held), functions.shape[1]))
         targets[~held] = functions[bins]
         parts = []
@@ -68,7 +67,7 @@ class _Ridges:
             left_out = targets[~held] - weights[~held] / diagonal[~held, None]
             parts.append((left_out, weights, predicted))
         left_out, weights, predicted = map(np.hstack, zip(*parts, strict=True))
-        return _discriminant(left_out, functions, bins, dates), weights, predicted
+        return fit_posterior(left_out, functions, bins, dates), weights, predicted
 
 
 def date_works(
@@ -184,67 +183,3 @@ def _artist_errors(ridges: _Ridges, groups: IntArray) -> tuple[float, float]:
     errors = in_threads(missed, each, ridges.threaded)
     error, by_median = np.hstack(errors).mean(axis=1) if errors else (np.nan, np.nan)
     return float(error), float(by_median)
-
-
-def _functions_of_time(times: FloatArray, bins: IntArray) -> FloatArray:
-    """Give (bins, functions): the main ways in which a random walk varies over these dates."""
-    counts = np.bincount(bins)
-    centres, prior = np.bincount(bins, times) / counts, counts / len(times)
-    memory = np.ptp(np.quantile(times, [0.05, 0.95])) / 8 or 1.0
-    covariance = np.exp(-np.abs(centres[:, None] - centres) / memory)
-    covariance -= prior @ covariance
-    covariance -= (covariance @ prior)[:, None]
-    root = np.sqrt(prior)[:, None]
-    count = max(min(MOST_FUNCTIONS, len(counts) - 1, len(times) // WORKS_A_FUNCTION), 1)
-    return np.asarray(np.linalg.eigh(root * covariance * root.T)[1][:, -count:] / root)
-
-
-def _discriminant(
-    scores: FloatArray, functions: FloatArray, bins: IntArray, dates: Dates
-) -> Posterior:
-    """Take the scores as independent and normal, then temper that by maximum likelihood.
-
-    A full covariance fits the anchors better, and held-out works worse.
-    """
-    counts = np.bincount(bins)
-    means, ridge = np.tile(functions, len(RIDGES)), np.eye(len(RIDGES)).repeat(len(functions.T), 0)
-    shared = np.mean(scores * means[bins], axis=0).clip(0)
-    naive = shared / np.maximum(scores.var(axis=0) - shared**2, 1e-3 * shared + 1e-12)
-    linear, square = naive[:, None] * ridge, -(means**2 * naive * shared) @ ridge / 2
-
-    evidence = [(means * column) @ scores.T for column in linear.T]
-    first, second = _tempers(np.array(evidence), square.T, bins).reshape(2, -1)
-    slopes, offsets = (linear @ first * means).T, np.log(counts) + square @ second
-
-    ends = np.concatenate([dates.start, dates.end])
-    times = np.unique(np.quantile(ends, np.linspace(0, 1, 2 * MOST_BINS), method="nearest"))
-    times = np.unique([*times, *np.linspace(times[0] - 1e-6, times[-1] + 1e-6, MOST_BINS)])
-    before = (times - dates.start[:, None]) / np.maximum(dates.end - dates.start, 1e-9)[:, None]
-    shares = sums_by_label(before.clip(0, 1), bins, len(counts)) / counts[:, None]
-    centres = np.bincount(bins, dates.middle) / counts
-    return Posterior(slopes, offsets, np.log(counts), centres, times, shares)
-
-
-def _tempers(evidence: FloatArray, squares: FloatArray, bins: IntArray) -> FloatArray:
-    """Fit a factor for each part of the log-likelihood, so that works get their own bins.
-
-    Parameters
-    ----------
-    evidence : (ridges, bins, works), the parts that depend on the work
-    squares : (ridges, bins), those that do not
-    """
-    parts = np.concatenate([evidence, np.broadcast_to(squares[..., None], evidence.shape)])
-    own = parts[:, bins, np.arange(len(bins))]
-    parts, prior = (parts - own[:, None]).reshape(len(parts), -1), np.log(np.bincount(bins))
-
-    def loss(tempers: FloatArray) -> tuple[float, FloatArray, FloatArray]:
-        logs = (tempers @ parts).reshape(len(prior), -1) + prior[:, None]
-        chances = np.exp(logs - (highest := logs.max(axis=0)))
-        chances /= (totals := chances.sum(axis=0))
-        weighted = parts * chances.ravel()
-        expected = weighted.reshape(len(parts), *logs.shape).sum(axis=1)
-        hessian = weighted @ parts.T - expected @ expected.T
-        return np.sum(highest + np.log(totals)), expected.sum(axis=1), hessian
-
-    start = np.full(len(parts), 0.5 / len(RIDGES))
-    return minimum(loss, start, (0, 2), tolerance=1e-3 * len(bins))

@@ -14,8 +14,9 @@ from stylescape.core.column import Column
 from stylescape.core.matrices import mid_ranks
 from stylescape.core.scaling import centre_and_spread, sampled_scale
 from stylescape.core.threads import in_threads
-from stylescape.temporal.breaks import Series, find_breaks, main_axes
+from stylescape.temporal.breaks import find_breaks, main_axes
 from stylescape.temporal.moments import Dates
+from stylescape.temporal.series import Series
 from stylescape.temporal.wording import Grain, moment_name
 
 TYPICAL = 4
