@@ -81,9 +81,8 @@ def feature_table(
         reading, first = next(iter(ways.values())), cells.name == headings[0]
         return cells, ways, None if asked else no_feature(cells, reading, first=first)
 
-    for cells, ways, why in streamed(
-        read, (table[n] for n in candidates), worth=len(table) > _LONG
-    ):
+    offered = (table[name] for name in candidates)
+    for cells, ways, why in streamed(read, offered, worth=len(table) > _LONG):
         name: Any = cells.name
         if why:
             left_out.setdefault(why, []).append(name)

@@ -37,9 +37,9 @@ def cell_text(value: Any) -> str:
 
 def as_text(values: pd.Series) -> pd.Series:
     """Give any column as unpadded text, "" where it is empty."""
-    if values.dtype.kind in "iu":
+    if isinstance(values.dtype, np.dtype) and values.dtype.kind in "iu":
         values = pd.Series(pa.array(values).cast(pa.string()), values.index, TEXT, values.name)
-    elif values.dtype.kind in "fbM" or isinstance(values.dtype, pd.CategoricalDtype):
+    elif values.dtype.kind in "iufbM" or isinstance(values.dtype, pd.CategoricalDtype):
         codes, distinct = pd.factorize(values)
         texts = pd.array([*map(cell_text, distinct), ""], TEXT).take(codes)
         values = pd.Series(texts, values.index, name=values.name)
