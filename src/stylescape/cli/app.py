@@ -56,7 +56,10 @@ def _top(
 @with_settings(WorkerSettings, without=["scheduler", "timeout"])
 def demo(out: Out = Path("demo-study"), **options: Any) -> None:
     """Paint a small collection of invented styles, then run on it."""
-    stylescape.run_demo(out, **options)
+    from stylescape.pipeline.local import one_job
+
+    with one_job(options, likely=False):
+        stylescape.run_demo(out, **options)
     print_outcome(out)
 
 
@@ -64,7 +67,10 @@ def demo(out: Out = Path("demo-study"), **options: Any) -> None:
 @with_settings(Run)
 def run(images: Images, out: Out, **options: Any) -> None:
     """Measure, map and cluster images, trace their styles and write the page."""
-    stylescape.run(images, out, **options)
+    from stylescape.pipeline.local import one_job
+
+    with one_job(options, likely=not any(out.glob("*.sqlite"))):  # a rerun measures little
+        stylescape.run(images, out, **options)
     print_outcome(out)
 
 
@@ -72,9 +78,12 @@ def run(images: Images, out: Out, **options: Any) -> None:
 @with_settings(Extract)
 def features(images: Images, out: OutFile, **options: Any) -> None:
     """Measure images into a .csv or .parquet file."""
-    from stylescape.api.files import write_features
+    from stylescape.pipeline.local import one_job
 
-    rows, columns = write_features(images, out, **options).shape
+    with one_job(options):
+        from stylescape.api.files import write_features
+
+        rows, columns = write_features(images, out, **options).shape
     print(f"Wrote {columns:,} features of {rows:,} images to {out}")
 
 
