@@ -142,6 +142,7 @@ def using(count=100_000):
             measured = f"{statistics.median(gaps):.1f} ms (95th percentile {slow:.0f} ms)"
             report(f"{what}: median frame, {view}", measured, "under 33 ms")
             memory = max(memory, tab_memory(browser))
+        report(f"{what}: memory in the tab, after those", f"{memory:.0f} MB", "under 500 MB")
         for name, address in STEPS.items():
             if "filters open" in name:
                 page.click("#show-filters")
@@ -149,7 +150,10 @@ def using(count=100_000):
             measured = f"{statistics.median(later):.0f} ms; the first, {first:.0f} ms"
             report(f"{what}: {name}", measured, "33 ms" * ("search" in name))
             memory = max(memory, tab_memory(browser))
-        report(f"{what}: memory in the tab", f"{memory:.0f} MB", "under 500 MB")
+        page.request_gc()
+        page.wait_for_timeout(2000)
+        measured = f"{memory:.0f} MB; {tab_memory(browser):.0f} MB once garbage is collected"
+        report(f"{what}: memory in the tab, after all steps", measured, "under 500 MB")
 
 
 def tab_memory(browser):

@@ -78,7 +78,7 @@ def found_in(page):
         parts += [path.relative_to(page).as_posix().encode(), data := path.read_bytes()]
         pictures = [*map(base64.b64decode, re.findall(rb"data:image/jpeg;base64,([\w+/=]+)", data))]
         parts += pictures  # each of a pack's files, with any metadata
-        if script := re.match(rb'receive\("[^"]*",(.*)\);', data):
+        if script := re.match(rb'receive\("data/[^"]*",(.*)\);', data):
             parts += unpacked(json.loads(json.loads(script[1])))
         elif data.startswith((b"\xff\xd8", b"\x89PNG")):
             pictures = [data]

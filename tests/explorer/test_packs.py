@@ -35,6 +35,11 @@ def payload(script):
     return json.loads(json.loads(script.read_text("ascii").partition(",")[2].removesuffix(");\n")))
 
 
+def pack(script):
+    parts = script.read_text("ascii").split("|")[1:-1]
+    return list(map(int, parts[::2])), list(map(decoded, parts[1::2]))
+
+
 def decoded(address):
     return base64.b64decode(address.removeprefix("data:image/jpeg;base64,"))
 
@@ -84,8 +89,8 @@ def test_few_packs_hold_every_picture_once_and_unchanged(few_packs, tmp_path, ma
         scripts, found = list(tmp_path.glob(f"{kind}/*/*")), []
         assert len(scripts) <= most
         for script in scripts:
-            items, *addresses = payload(script)
-            assert list(map(decoded, addresses)) == read(np.array(items))
+            items, files = pack(script)
+            assert files == read(np.array(items))
             assert set(numbers[items]) == {int(script.stem)}
             found += items
         assert sorted(found) == list(range(300))
@@ -94,7 +99,7 @@ def test_few_packs_hold_every_picture_once_and_unchanged(few_packs, tmp_path, ma
 def test_large_pictures_end_a_pack_early(few_packs, content, tmp_path, monkeypatch):
     monkeypatch.setattr(pictures, "FULL_PACK", 2 * len(LARGE))
     write_explorer(tmp_path, replace(content, pictures=TWO_SIZES))
-    assert max(len(payload(script)[0]) for script in tmp_path.glob("previews/*/*")) == 2
+    assert max(len(pack(script)[0]) for script in tmp_path.glob("previews/*/*")) == 2
 
 
 def test_a_screen_asks_for_little_more_than_it_shows(few_packs, visit, tmp_path):

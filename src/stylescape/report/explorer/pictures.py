@@ -17,11 +17,11 @@ from stylescape.core.arrays import IntArray
 from stylescape.core.progress import stage
 from stylescape.report.content import Pictures
 from stylescape.report.explorer import terrain
-from stylescape.report.explorer.scripts import write_script
+from stylescape.report.explorer.scripts import write_pack, write_script
 
 # The most packs of each part. Static hosts take 20,000 files, each of up to 25 MB.
-COVER_PACKS, THUMBNAIL_PACKS, PREVIEW_PACKS = 1000, 3000, 8000
-FULL_PACK = 16_000_000  # bytes of pictures, which a script makes a third more
+COVER_PACKS, THUMBNAIL_PACKS, PREVIEW_PACKS = 1000, 5000, 8000
+FULL_PACK = 8_000_000  # bytes of pictures, which a script makes a third more
 LEAST_THUMBNAILS = 12  # in a pack, covers aside
 FOLDER_SIZE = 1000
 SHEET_SIDE, LARGEST_CELL = 1600, 64
@@ -105,7 +105,7 @@ def _write_packs(
             inside = f"{kind}/{number // FOLDER_SIZE}"
             if number % FOLDER_SIZE == 0:
                 (folder / inside).mkdir(parents=True)
-            write_script(folder, str(number), [items.tolist(), *files], inside)
+            write_pack(folder, f"{inside}/{number}", items, files)
             numbers[items] = number
             packing.advance(len(items))
     return numbers

@@ -9,25 +9,40 @@ from typing import Any
 
 import numpy as np
 
+from stylescape.core.arrays import IntArray
+
+_JPEG = b"data:image/jpeg;base64,"
 _json = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
 
 
-def write_script(folder: Path, name: str, payload: object, inside: str = "data") -> None:
-    """Write ``<inside>/<name>.js``, which hands the payload to the page's ``receive``.
+def write_script(folder: Path, name: str, payload: object) -> None:
+    """Write ``data/<name>.js``, which hands the payload to the page's ``receive``.
 
     Arrays reach the page as typed arrays, and bytes, which are JPEG files, as addresses.
     """
-    with open(f"{folder}/{inside}/{name}.js", "wb") as file:  # noqa: PTH123 (paths are slow)
+    with (folder / f"data/{name}.js").open("wb") as file:
         # JSON.parse reads large data faster than the script parser does.
-        file.write(f'receive("{inside}/{name}","'.encode())
+        file.write(f'receive("data/{name}","'.encode())
         file.writelines(_pieces(payload))
         file.write(b'");\n')
+
+
+def write_pack(folder: Path, name: str, items: IntArray, files: list[bytes]) -> None:
+    """Write ``<name>.js``, which holds each item's number and JPEG file, between bars.
+
+    They stand in a function that is never called: the page cuts them out of its text, which
+    spares a browser two copies of each.
+    """
+    pairs = zip(items.tolist(), map(b64encode, files), strict=True)
+    text = b"".join([b"%d|%s%s|" % (item, _JPEG, file) for item, file in pairs])
+    with (folder / f"{name}.js").open("wb") as script:
+        script.writelines([f'receive("{name}",()=>"|'.encode(), text, b'");\n'])
 
 
 def _pieces(value: Any) -> Iterator[bytes]:
     """Give JSON as it stands in a string. Base64 needs no escapes, so it is never scanned."""
     if isinstance(value, bytes):
-        yield from (rb"\"data:image/jpeg;base64,", b64encode(value), rb"\"")
+        yield from (rb"\"", _JPEG, b64encode(value), rb"\"")
     elif isinstance(value, np.ndarray):
         array = _narrowed(value)
         yield rb"{\"$array\":\"%s\",\"bytes\":\"" % array.dtype.name.encode()

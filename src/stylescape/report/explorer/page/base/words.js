@@ -43,17 +43,21 @@ export function searchable(text) {
 }
 
 /**
- * Make a function that marks the cells which hold a term. They are folded and read as one text.
- * @param {string[]} cells
+ * Make a function that marks the rows which hold a term. A column is folded and read as one text.
+ * @param {string[][]} columns
  * @returns {(term: string, marks: Uint8Array) => void}
  */
-export function scanner(cells) {
-  const joined = cells.map((cell) => (cell.includes("\0") ? cell.replaceAll("\0", " ") : cell));
-  const texts = spellings(`${joined.join("\0")}\0`).map((text) => {
-    const ends = new Uint32Array(cells.length);
-    for (let at = 0, cell = 0; at < text.length; at++) if (!text.charCodeAt(at)) ends[cell++] = at;
-    return { text, ends };
-  });
+export function scanner(columns) {
+  const texts = columns
+    .filter((cells) => cells.some(Boolean))
+    .map((cells) => cells.map((cell) => (cell.includes("\0") ? cell.replaceAll("\0", " ") : cell)))
+    .flatMap((cells) => spellings(`${cells.join("\0")}\0`))
+    .map((text) => {
+      const ends = new Uint32Array(columns[0].length);
+      for (let cell = 0, at = -1; cell < ends.length; cell++)
+        ends[cell] = at = text.indexOf("\0", at + 1);
+      return { text, ends };
+    });
   return (term, marks) => {
     for (const { text, ends } of texts) {
       for (

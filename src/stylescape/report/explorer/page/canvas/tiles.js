@@ -23,7 +23,7 @@ import { CANVAS_FONT, drawDisc } from "./shapes.js";
 
 /** The sides at which pictures are kept. The first two come from thumbnails. */
 const TIERS = [64, 128, 384, 1024];
-/** Where previews come in packs, only the few tiles larger than this are worth one. */
+/** Where previews come in packs, only the few tiles larger than this are worth one, at rest. */
 const LEAST_FOR_A_PACK = 200;
 const BITMAP_BYTES = 64e6;
 const LOADS_AT_ONCE = 16;
@@ -55,6 +55,7 @@ class Bitmaps {
   copies = null;
   bytes = 0;
   allowance = Infinity;
+  moving = false;
   frame = 0;
   onload = () => {};
 
@@ -75,6 +76,7 @@ class Bitmaps {
   /** @param {boolean} moving */
   beginFrame(moving) {
     this.allowance = moving ? LOADS_A_MOVING_FRAME : Infinity;
+    this.moving = moving;
     this.frame++;
     this.wanted = [];
   }
@@ -86,7 +88,7 @@ class Bitmaps {
    */
   draw(context, { item, x, y, size, room: [wide, high] = [size, size] }) {
     const pixels = Math.max(wide, high) * devicePixelRatio;
-    const small = study.previewsPacked && Math.max(wide, high) < LEAST_FOR_A_PACK;
+    const small = study.previewsPacked && (this.moving || Math.max(wide, high) < LEAST_FOR_A_PACK);
     const key = item * TIERS.length + Math.min(tierFor(pixels), small ? 1 : Infinity);
     const place = this.covers.get(item);
     const { sheet } = study;

@@ -44,12 +44,17 @@ export function runScript(path) {
 
 /**
  * Called by each script of data.
- * @param {string} path @param {string} json
+ * @param {string} path
+ * @param {string | Function} given JSON, or a pack of pictures, which is read as text
  */
-function receive(path, json) {
-  const payload = JSON.parse(json);
-  awaited.get(path)?.(json.includes('"$array"') ? unpacked(payload) : payload);
+function receive(path, given) {
+  awaited.get(path)?.(typeof given === "string" ? parsed(given) : String(given));
   awaited.delete(path);
+}
+
+/** @param {string} json */
+function parsed(json) {
+  return json.includes('"$array"') ? unpacked(JSON.parse(json)) : JSON.parse(json);
 }
 
 /** @param {any} value @returns {any} with typed arrays in place of their packed bytes */

@@ -14,27 +14,21 @@ export async function recordOf(item) {
   return readRecord(await load(`records-${Math.floor(item / study.chunk)}`), item);
 }
 
-/** @returns {Promise<string[][][]>} */
+/** @returns {Promise<string[][]>[]} each chunk's columns */
 function allChunks() {
   const length = Math.ceil(study.count / study.chunk);
-  return Promise.all(Array.from({ length }, (_, chunk) => load(`records-${chunk}`)));
+  return Array.from({ length }, (_, chunk) => load(`records-${chunk}`));
 }
 
 /** @returns {Promise<(item: number) => ItemRecord>} a reader of any item's record */
 export async function allRecords() {
-  const chunks = await allChunks();
+  const chunks = await Promise.all(allChunks());
   return (item) => readRecord(chunks[Math.floor(item / study.chunk)], item);
 }
 
-/** Each field's cells for all items, links aside: path, title, date, attribution, then `shown`. */
-export async function textColumns() {
-  const chunks = await allChunks();
-  return [...chunks[0].keys()].filter((field) => field !== LINK).map((at) => cellsOf(chunks, at));
-}
-
-/** @param {string[][][]} chunks @param {number} field */
-function cellsOf(chunks, field) {
-  return /** @type {string[]} */ ([]).concat(...chunks.map((chunk) => chunk[field]));
+/** Each chunk's columns of text, as they arrive, without links or groups. */
+export function textChunks() {
+  return allChunks().map(async (chunk) => (await chunk).filter((_, field) => field !== LINK));
 }
 
 /**
@@ -42,9 +36,9 @@ function cellsOf(chunks, field) {
  * @param {string} name
  */
 export async function shownColumn(name) {
-  const chunks = await allChunks();
-  const column =
-    shownColumns.get(name) ?? coded(cellsOf(chunks, RECORD_FIELDS + study.shown.indexOf(name)));
+  const chunks = await Promise.all(allChunks());
+  const field = RECORD_FIELDS + study.shown.indexOf(name);
+  const column = shownColumns.get(name) ?? coded(chunks.flatMap((chunk) => chunk[field]));
   shownColumns.set(name, column);
   return column;
 }

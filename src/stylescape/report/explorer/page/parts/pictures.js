@@ -5,13 +5,13 @@ import { fewAtATime, pictureOf } from "../data/pictures.js";
 import { study } from "../data/study.js";
 
 const LOADS_AT_ONCE = 8;
-const REST_MS = 1000;
+const [PAUSE_MS, REST_MS] = [400, 1000];
 /** @type {WeakMap<Element, number>} the item of each picture that lacks its preview */
 const unfinished = new WeakMap();
 /** @type {Set<HTMLImageElement>} those of them in view, whose turn has not come */
 const waiting = new Set();
 let loading = 0;
-let rest = 0;
+let [pause, rest] = [0, 0];
 
 const watcher = new IntersectionObserver((entries) => {
   for (const { target, isIntersecting } of entries) {
@@ -20,17 +20,20 @@ const watcher = new IntersectionObserver((entries) => {
     else waiting.delete(image);
     if (isIntersecting && study.previewsPacked) sketch(image);
   }
-  loadWaiting();
+  // Where a preview brings others with it, none is loaded for what is only scrolled or typed past.
+  clearTimeout(pause);
+  pause = setTimeout(loadWaiting, study.previewsPacked ? PAUSE_MS : 0);
 });
 
 function loadWaiting() {
+  pause = 0;
   for (const image of waiting) {
     if (loading === LOADS_AT_ONCE) break;
     waiting.delete(image);
     loading++;
     finish(image).then(() => {
       loading--;
-      loadWaiting();
+      if (!pause) loadWaiting();
     });
   }
   // The browser's own printing waits for nothing, so those out of view get thumbnails in time.

@@ -1,7 +1,7 @@
 // What a search finds: in the catalogue's text, and by whatever else has added a finder.
 
 import { scanner, searchable, termsOf } from "../base/words.js";
-import { textColumns } from "../data/records.js";
+import { textChunks } from "../data/records.js";
 import { study } from "../data/study.js";
 import { address } from "./address.js";
 import { namedSelections, notes } from "./curated.js";
@@ -30,16 +30,15 @@ let scanning;
 
 /** Give a function that marks the items whose catalogue entry holds a term. */
 export function catalogueScanner() {
-  scanning ??= textColumns().then((columns) => {
-    const scans = columns.filter((cells) => cells.some(Boolean)).map(scanner);
-    const scanGroups = scanner(["", ...study.groups]);
+  scanning ??= Promise.all(textChunks().map((chunk) => chunk.then(scanner))).then((scans) => {
+    const scanGroups = scanner([["", ...study.groups]]);
     return (term) => {
       const [marks, groups] = [study.count, study.groups.length + 1].map((n) => new Uint8Array(n));
       const { groupOf } = study;
       scanGroups(term, groups);
       if (groups.includes(1))
         for (let item = 0; item < marks.length; item++) marks[item] = groups[groupOf[item]];
-      for (const scan of scans) scan(term, marks);
+      for (const [chunk, scan] of scans.entries()) scan(term, marks.subarray(chunk * study.chunk));
       return marks;
     };
   });
