@@ -22,7 +22,7 @@ from stylescape.tables.text import as_text, each_text, rewritten, table_name, wo
 
 LOOKED_AT = 200  # cells of each column
 _WEB = r"(?i)https?://"
-_LATER_LINKS = r"(?s)[\s|;,]+(?i:https?)://.*"
+_LATER_LINKS = "(?s)[ \t\r\n\xa0|;,]+(?i:https?)://.*"  # pandas is slow with \s
 _PICTURES = re.compile(r"image|img|picture|photo|iiif|manifest|thumb|bild|afbeelding|media")
 _REDUCED = re.compile(r"thumb|small|preview|icon|additional|alternat")
 
