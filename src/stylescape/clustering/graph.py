@@ -70,20 +70,25 @@ def dequantize(rows: FloatArray, random: np.random.Generator) -> tuple[FloatArra
     A column of evenly spaced values is spread over its steps, and a table whose rows are mostly
     repeated is thinned to one of each. Gives the points, and the point of each row.
     """
-    points = rows - np.median(rows, axis=0).astype(np.float64)
-    points = points[:, np.ptp(points, axis=0) > 0] / (np.abs(points).max() or 1.0)
-    if not points.size:
+    ordered = np.sort(rows.T.copy())  # a sort is several times quicker than `np.median`
+    centre = ordered[:, [(len(rows) - 1) // 2, len(rows) // 2]].mean(axis=1).astype(np.float64)
+    if not (varied := ordered[:, 0] < ordered[:, -1]).any():
         return np.zeros((1, 1)), np.zeros(len(rows), np.intp)
+    points = rows.compress(varied, axis=1) - centre[varied]
+    points /= np.abs(ordered[:, [0, -1]] - centre[:, None]).max()
     # Rounding repeats some rows, but only copying repeats the rare ones too.
     points, point_of_row = _thinned(points, 0.25, random)
-    for column in points.T if len(points) >= FEW_DISTINCT else ():
+    repeating = np.flatnonzero((ordered[:, 1:] == ordered[:, :-1]).any(axis=1)[varied])
+    for column in (points[:, at] for at in repeating if len(points) >= FEW_DISTINCT):
         gaps = np.diff(np.unique(column))
         if 2 <= len(gaps) < len(column) - 1:
             step = np.sort(gaps)[(len(gaps) - 1) // 2]
             if np.mean(np.abs(gaps - step) < 0.02 * step) > 0.5:
                 column += random.uniform(-step / 2, step / 2, len(column))
     points, place = _thinned(points, 0.5, random)
-    points += random.normal(0, 1e-7, points.shape) * np.median(np.abs(points[points != 0]))
+    sizes = points[points != 0]
+    usual = np.median(np.abs(sizes[:: len(sizes) // 50_000 + 1]))
+    points += random.normal(0, 1e-7 * usual, points.shape)
     return points, place[point_of_row]
 
 
@@ -101,7 +106,7 @@ def _thinned(
     order = np.argsort(kind, stable=True)
     turn = np.empty(len(kind), np.intp)
     turn[order] = np.arange(len(kind))
-    return points[first].repeat(copies, axis=0), (np.cumsum(copies) - 1)[kind] - turn % copies[kind]
+    return points[first.repeat(copies)], (np.cumsum(copies) - 1)[kind] - turn % copies[kind]
 
 
 def kneighbors_graph(points: FloatArray, random: np.random.Generator) -> NeighbourGraph:

@@ -6,19 +6,18 @@ import numpy as np
 
 from stylescape.clustering import limits
 from stylescape.clustering.basins import find_clusters
-from stylescape.clustering.borders import membership
 from stylescape.clustering.hierarchy import Tree, ward_joins
 from stylescape.clustering.leaves import MOST_POINTS, filled_rows
 from stylescape.clustering.results import ClusteredMap
 from stylescape.core.arrays import FloatArray, IntArray
+from stylescape.core.blocks import in_parts
 from stylescape.core.nearest import nearest
-from stylescape.core.progress import tracked
-from stylescape.core.threads import deterministic_threads
 from stylescape.som.dataset import Dataset
 
 SHARE = 0.85  # of the rows, in each subsample
 MOST_ROWS = 4000
 BUDGET, FEWEST_RUNS, MOST_RUNS = 12_000, 4, 10  # rows in all runs together; runs
+THREADED = 200_000, 30_000_000  # cells in all runs: fewer are mostly Python, and more fill memory
 
 
 @dataclass(frozen=True)
@@ -39,24 +38,33 @@ def stability(
     A row outside a subsample goes with the nearest inside it; in a long table, its unit does.
     If the number of clusters was ``given``, each subsample is cut into as many.
     """
-    units, random = clustered.units, np.random.default_rng(seed)
+    units = clustered.units
     labels = clustered.levels[clustered.chosen].unit_labels[units]
     wanted = labels.max() + 1 if given else None
     size = min(int(np.ceil(SHARE * len(data))), MOST_ROWS)
     runs = int(np.clip(BUDGET // size, FEWEST_RUNS, MOST_RUNS))
-    rows, clusters, counts = np.zeros(len(data)), np.zeros(labels.max() + 1), []
     long = len(data) > MOST_POINTS
     queries = weights if long else data.read(slice(None))
-    for _ in tracked(range(runs), "Testing the clusters on subsamples"):
+    query_of_row = units if long else np.arange(len(data))
+
+    def again(random: np.random.Generator) -> tuple[IntArray, int]:
         points, _ = filled_rows(data, data.draw(size, random), weights, units, random)
-        with deterministic_threads():
-            found = _cut(points, find_clusters(points, random), wanted)
-        counts.append(len(np.unique(found)))
-        again = found[nearest(queries, points, 1)[0][:, 0]][units if long else slice(None)]
-        both = (membership(labels).T @ membership(again)).toarray()
+        found = _cut(points, find_clusters(points, random), wanted)
+        return found[nearest(queries, points, 1)[0][:, 0]], len(np.unique(found))
+
+    worth = THREADED[0] < runs * size * weights.shape[1] < THREADED[1]
+    randoms = np.random.default_rng(seed).spawn(runs)
+    results = in_parts("Testing the clusters on subsamples", again, randoms, worth)
+    rows, clusters, counts = np.zeros(len(data)), np.zeros(labels.max() + 1), []
+    for found, count in results:
+        pairs = labels * (found.max() + 1) + found[query_of_row]
+        both = np.bincount(pairs, minlength=len(clusters) * (found.max() + 1)).reshape(
+            len(clusters), -1
+        )
         overlap = both / (both.sum(axis=1, keepdims=True) + both.sum(axis=0) - both)
-        rows += overlap[labels, again] / runs
+        rows += overlap.take(pairs) / runs
         clusters += overlap.max(axis=1) / runs
+        counts.append(count)
     shaky = np.mean(clusters[labels] < limits.STEADY)
     return Stability(rows, clusters, np.array(counts), bool(shaky >= limits.TOSS_UP and not given))
 

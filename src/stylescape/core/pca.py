@@ -10,18 +10,20 @@ def scatter_eigenpairs(centred: FloatArray) -> tuple[FloatArray, FloatArray]:
     return np.linalg.eigh(centred.T @ centred)
 
 
-def principal_directions(centred: FloatArray) -> tuple[FloatArray, FloatArray]:
-    """Give the nonzero sums of squares, falling, and their unit directions as rows."""
+def principal_directions(
+    centred: FloatArray, count: int | None = None
+) -> tuple[FloatArray, FloatArray]:
+    """Give up to ``count`` nonzero sums of squares, falling, and their unit directions as rows."""
     wide = centred.shape[1] > len(centred)  # then the other Gram matrix is the smaller
     squares, vectors = scatter_eigenpairs(centred.T if wide else centred)
-    real = np.flatnonzero(squares > 1e-12 * squares.max(initial=0))[::-1]
+    real = np.flatnonzero(squares > 1e-12 * squares.max(initial=0))[::-1][:count]
     squares, vectors = squares[real], vectors[:, real]
     return squares, (vectors / np.sqrt(squares)).T @ centred if wide else vectors.T
 
 
 def principal_axes(centred: FloatArray, count: int) -> FloatArray:
     """Give up to ``count`` directions of greatest variance, with fixed signs: (columns, axes)."""
-    axes = principal_directions(centred)[1][:count].T
+    axes = principal_directions(centred, count)[1].T
     return axes * signs(axes)
 
 
