@@ -30,6 +30,36 @@ export function sifted(items, mask) {
 }
 
 /**
+ * The few items of greatest value, in order.
+ * @param {ArrayLike<number>} items @param {Float32Array} values @param {number} sign -1 for the least
+ * @param {number} count
+ */
+export function leaders(items, values, sign, count) {
+  /** @type {number[]} */
+  const best = [];
+  for (let at = 0, last = -Infinity; at < items.length; at++) {
+    const item = items[at];
+    if (sign * values[item] <= last) continue;
+    let place = best.length;
+    while (place && sign * values[item] > sign * values[best[place - 1]]) place--;
+    best.splice(place, 0, item);
+    if (best.length > count) best.pop();
+    if (best.length === count) last = sign * values[best[count - 1]];
+  }
+  return best;
+}
+
+/**
+ * Some items' values.
+ * @param {ArrayLike<number>} values @param {ArrayLike<number>} items
+ */
+export function picked(values, items) {
+  const some = new Float32Array(items.length);
+  for (let place = 0; place < items.length; place++) some[place] = values[items[place]];
+  return some;
+}
+
+/**
  * The known values' quantiles, from a sample of a large collection.
  * @param {Float32Array} values @param {number[]} shares
  */

@@ -1,6 +1,6 @@
 // Which items of a plot get pictures, and which lie hidden under another.
 
-import { scrambled, sifted, span } from "../base/numbers.js";
+import { leaders, scrambled, sifted, span } from "../base/numbers.js";
 import { study } from "../data/study.js";
 
 /** How many items at each end of an axis come before all the rest. */
@@ -28,25 +28,6 @@ function mixedItems() {
 }
 
 /**
- * The few items of greatest value, in order.
- * @param {Uint32Array} items @param {Float32Array} values @param {number} sign -1 for the least
- */
-function leaders(items, values, sign) {
-  /** @type {number[]} */
-  const best = [];
-  for (let at = 0, least = -Infinity; at < items.length; at++) {
-    const item = items[at];
-    if (sign * values[item] <= least) continue;
-    let place = best.length;
-    while (place && sign * values[item] > sign * values[best[place - 1]]) place--;
-    best.splice(place, 0, item);
-    if (best.length > EXTREMES) best.pop();
-    if (best.length === EXTREMES) least = sign * values[best[EXTREMES - 1]];
-  }
-  return best;
-}
-
-/**
  * Items in the order in which they get pictures: the marked before the others and, of both, those
  * at the ends of the axes first.
  * @param {Uint8Array} placed whether each item is on the plot
@@ -55,7 +36,9 @@ function leaders(items, values, sign) {
  */
 export function pictureOrder(placed, scales, marked) {
   const items = sifted(mixedItems(), placed);
-  const ends = scales.flatMap((values) => [1, -1].map((sign) => leaders(items, values, sign)));
+  const ends = scales.flatMap((values) =>
+    [1, -1].map((sign) => leaders(items, values, sign, EXTREMES)),
+  );
   const extremes = [...new Set(ends[0]?.flatMap((_, rank) => ends.map((end) => end[rank])))];
   const [chosen, others] = [new Uint8Array(placed.length), placed.slice()];
   for (const item of marked) [chosen[item], others[item]] = [1, 0];

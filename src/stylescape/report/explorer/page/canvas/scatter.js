@@ -1,7 +1,7 @@
 // Items on two axes: a dot for each, and pictures for as many as fit without overlapping.
 
 import { el, themeColour } from "../base/dom.js";
-import { clamp } from "../base/numbers.js";
+import { clamp, picked } from "../base/numbers.js";
 import { channels, reading } from "../parts/colours.js";
 import { passing } from "../state/filters.js";
 import { selected } from "../state/selection.js";
@@ -61,17 +61,12 @@ export class Scatter {
     const placed = mask.slice();
     for (let item = 0; item < placed.length; item++)
       if (!Number.isFinite(xs[item] + ys[item])) placed[item] = 0;
-    const items = pictureOrder(
+    this.items = pictureOrder(
       placed,
       axes.flatMap(({ values, bands }) => (bands ? [] : [values])).reverse(),
       this.marked ?? selected,
     );
-    this.items = items;
-    [this.xs, this.ys] = [xs, ys].map((values) => {
-      const picked = new Float32Array(items.length);
-      for (let place = 0; place < items.length; place++) picked[place] = values[items[place]];
-      return picked;
-    });
+    [this.xs, this.ys] = [xs, ys].map((values) => picked(values, this.items));
     this.placed = { key: "", places: [] };
     const [[left, right], [bottom, top]] = axes.map(axisSpan);
     const forNames = clamp(innerWidth / 4, 100, 150);

@@ -3,8 +3,8 @@
 import { themeColour } from "../base/dom.js";
 import { whole } from "../base/format.js";
 import { clamp } from "../base/numbers.js";
-import { loadImage } from "../data/load.js";
-import { bitmapOf, fewAtATime } from "../data/pictures.js";
+import { fewAtATime, loadImage } from "../data/load.js";
+import { bitmapOf } from "../data/pictures.js";
 import { study } from "../data/study.js";
 import { CANVAS_FONT, drawDisc } from "./shapes.js";
 

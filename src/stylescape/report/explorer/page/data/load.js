@@ -4,7 +4,7 @@ import { el } from "../base/dom.js";
 
 /** @type {Map<string, Promise<any>>} */
 const scripts = new Map();
-/** @type {Map<string, (payload: unknown) => void>} */
+/** @type {Map<string, {payload: Promise<any>, resolve: (payload: unknown) => void}>} */
 const awaited = new Map();
 const ARRAYS = {
   uint8: Uint8Array,
@@ -29,17 +29,23 @@ export function load(name) {
  * @param {string} path without ".js" @returns {Promise<any>}
  */
 export function runScript(path) {
-  return new Promise((resolve, reject) => {
-    awaited.set(path, resolve);
-    const tag = el("script", { src: `${path}.js` });
+  const running = awaited.get(path);
+  if (running) return running.payload;
+  const tag = el("script", { src: `${path}.js` });
+  /** @type {(payload: unknown) => void} */
+  let resolve = () => {};
+  const payload = new Promise((hand, reject) => {
+    resolve = hand;
+    // By then, a sound script has handed over what it holds.
     tag.onload = tag.onerror = () => {
       tag.remove();
-      if (awaited.get(path) !== resolve) return;
       awaited.delete(path);
       reject(new Error(`The file ${path}.js did not load.`));
     };
-    document.head.append(tag);
   });
+  awaited.set(path, { payload, resolve });
+  document.head.append(tag);
+  return payload;
 }
 
 /**
@@ -48,8 +54,7 @@ export function runScript(path) {
  * @param {string | Function} given JSON, or a pack of pictures, which is read as text
  */
 function receive(path, given) {
-  awaited.get(path)?.(typeof given === "string" ? parsed(given) : String(given));
-  awaited.delete(path);
+  awaited.get(path)?.resolve(typeof given === "string" ? parsed(given) : String(given));
 }
 
 /** @param {string} json */
@@ -69,6 +74,9 @@ function unpacked(value) {
 
 /** @param {string} base64 */
 export function bytesOf(base64) {
+  /** @type {((base64: string) => Uint8Array<ArrayBuffer>) | undefined} in browsers from 2025 */
+  const native = Reflect.get(Uint8Array, "fromBase64");
+  if (native) return native(base64);
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
@@ -81,6 +89,19 @@ export function loadImage(src) {
     const image = el("img", { src, onload: () => resolve(image) });
     image.onerror = () => reject(new Error(`The picture ${src.slice(0, 30)} did not load.`));
   });
+}
+
+/**
+ * Do some work for each entry, a few at a time, so that few scripts are in memory at once.
+ * @template Entry
+ * @param {Entry[]} entries @param {(entry: Entry) => Promise<unknown>} work
+ */
+export function fewAtATime(entries, work) {
+  const waiting = entries.values();
+  const worker = async () => {
+    for (const entry of waiting) await work(entry);
+  };
+  return Promise.all(Array.from({ length: 8 }, worker));
 }
 
 // The one global name: the scripts of data are not modules.

@@ -61,16 +61,3 @@ export async function bitmapOf(kind, item, side) {
     () => whole.close(),
   );
 }
-
-/**
- * Do some work for each entry, a few at a time, so that few packs are in memory at once.
- * @template Entry
- * @param {Entry[]} entries @param {(entry: Entry) => Promise<unknown>} work
- */
-export function fewAtATime(entries, work) {
-  const waiting = entries.values();
-  const worker = async () => {
-    for (const entry of waiting) await work(entry);
-  };
-  return Promise.all(Array.from({ length: 8 }, worker));
-}

@@ -1,7 +1,7 @@
 // The study's data. Items are numbered from 0, in the order of the exported table.
 
 import { whole } from "../base/format.js";
-import { load } from "./load.js";
+import { fewAtATime, load, runScript } from "./load.js";
 
 /** @typedef {Uint8Array | Uint16Array | Uint32Array} Integers */
 /** @typedef {{labels: Integers, names: string[], shortNames: string[], sizes: number[],
@@ -56,6 +56,7 @@ export let unitOf;
 /** @type {Measure[]} those of the study, after the year where there is one */
 export let measures;
 
+const MOST_KEPT_CELLS = 1e7;
 const PLAIN_MEASURE = { unit: "", meaning: "", high: "", low: "", family: "Metadata" };
 
 export async function loadStudy() {
@@ -96,6 +97,25 @@ export async function valuesOf(measure) {
   return (await load(`measures-${Math.floor(place / study.measureChunk)}`))[
     place % study.measureChunk
   ];
+}
+
+/**
+ * Sum up each feature's values. Those of a large study are not kept: they may not fit in memory.
+ * @template Summary
+ * @param {(values: Float32Array) => Summary} sumUp
+ */
+export async function overFeatures(sumUp) {
+  const { length } = study.measures.filter(({ key }) => key.startsWith("feature:"));
+  const chunks = [...Array(Math.ceil(length / study.measureChunk)).keys()];
+  /** @type {Summary[][]} */
+  const summaries = [];
+  await fewAtATime(chunks, async (chunk) => {
+    const name = `measures-${chunk}`;
+    const kept = length * study.count <= MOST_KEPT_CELLS;
+    const columns = await (kept ? load(name) : runScript(`data/${name}`));
+    summaries[chunk] = columns.slice(0, length - chunk * study.measureChunk).map(sumUp);
+  });
+  return summaries.flat();
 }
 
 /**

@@ -3,8 +3,7 @@
 import { button, byId, el, showFailure, styled, themeColour } from "../base/dom.js";
 import { opaqueContext } from "../canvas/shapes.js";
 import { stages } from "../canvas/stage.js";
-import { loadImage } from "../data/load.js";
-import { fewAtATime } from "../data/pictures.js";
+import { fewAtATime, loadImage } from "../data/load.js";
 import { study } from "../data/study.js";
 import { download } from "../parts/files.js";
 import { finish } from "../parts/pictures.js";

@@ -1,7 +1,8 @@
 // Pictures as elements, each loaded when it comes into view.
 
 import { el } from "../base/dom.js";
-import { fewAtATime, pictureOf } from "../data/pictures.js";
+import { fewAtATime } from "../data/load.js";
+import { pictureOf } from "../data/pictures.js";
 import { study } from "../data/study.js";
 
 const LOADS_AT_ONCE = 8;

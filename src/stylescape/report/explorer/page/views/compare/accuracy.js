@@ -1,6 +1,6 @@
 // How well two groups are told apart: `two_group_accuracy` of groups/comparison.py.
 
-import { dot, ranked } from "./statistics.js";
+import { dot, eachTie } from "./statistics.js";
 
 const [MOST_JUDGED, FOLDS, RIDGE, Z_FOUND] = [150, 10, 1, 2.576];
 
@@ -23,13 +23,24 @@ function solved(matrix, values) {
   return values;
 }
 
-/** @param {[number[], number[]][]} sides each feature's values in the two groups */
-export function accuracy(sides) {
-  const size = Math.min(sides[0][0].length, sides[0][1].length, MOST_JUDGED);
-  /** @param {number[]} side */
-  const thinned = (side) =>
-    Array.from({ length: size }, (_, i) => side[Math.floor((i * side.length) / size)]);
-  const columns = sides.map((pair) => ranked(pair.flatMap(thinned)).ranks);
+/**
+ * The ranks of as many works of each group as are judged, the first group's first.
+ * @param {Float32Array[]} sides a feature's values in the two groups
+ */
+export function judgedRanks(sides) {
+  const length = Math.min(sides[0].length, sides[1].length, MOST_JUDGED);
+  const thinned = sides.map((side) =>
+    Float32Array.from({ length }, (_, i) => side[Math.floor((i * side.length) / length)]),
+  );
+  /** @type {Map<number, number>} */
+  const ranks = new Map();
+  eachTie(thinned, (value, rank) => ranks.set(value, rank));
+  return thinned.flatMap((side) => Array.from(side, (value) => ranks.get(value) ?? 0));
+}
+
+/** @param {number[][]} columns each feature's `judgedRanks` */
+export function accuracy(columns) {
+  const size = columns[0].length / 2;
   const works = [...columns[0].keys()];
   const scores = works.map((work) =>
     Float64Array.from(columns, (ranks) => ((ranks[work] - size - 0.5) * Math.sqrt(3)) / size),

@@ -2,14 +2,15 @@
 
 import { el, emptyNote, fill, meter, note, paged, styled } from "../../base/dom.js";
 import { capital, percent, whole } from "../../base/format.js";
+import { leaders, picked } from "../../base/numbers.js";
 import { load } from "../../data/load.js";
-import { counted, study, valuesOf } from "../../data/study.js";
+import { counted, overFeatures, study } from "../../data/study.js";
 import { field } from "../../parts/controls.js";
 import { card, featureLink } from "../../parts/links.js";
 import { address, go } from "../../state/address.js";
 import { addView } from "../../state/registry.js";
-import { accuracy } from "./accuracy.js";
-import { differences, direction, FALSE_DISCOVERIES } from "./statistics.js";
+import { accuracy, judgedRanks } from "./accuracy.js";
+import { differences, direction, examined, FALSE_DISCOVERIES } from "./statistics.js";
 import "./compare.css";
 
 /** @import { Integers } from "../../data/study.js" */
@@ -50,16 +51,20 @@ function effectBar({ effect, low, high }, reach) {
 }
 
 /**
- * @param {Difference} difference @param {string[]} names @param {number[][]} shown works
- * @param {Float32Array} values @param {number} reach
+ * @param {Difference} difference @param {string[]} names @param {number[][]} examples works
+ * @param {number} reach
  */
-function differenceRow(difference, names, shown, values, reach) {
+function differenceRow(difference, names, examples, reach) {
   const { column, effect, low, high, q, repeats } = difference;
   const measure = study.measures[column];
   const [a, b] = [effect, -effect].map((way, side) => {
-    const best = [...shown[side]].sort((i, j) => way * (values[j] - values[i])).slice(0, EXAMPLES);
     const heading = el("h3", {}, `${names[side]}: ${direction(measure, way)}`);
-    return el("div", "side", heading, el("div", "cards", ...best.map((item) => card(item))));
+    return el(
+      "div",
+      "side",
+      heading,
+      el("div", "cards", ...examples[side].map((item) => card(item))),
+    );
   });
   const sign = Math.sign(effect);
   const [size, ...ends] = [effect, ...(sign > 0 ? [low, high] : [high, low])].map((value) =>
@@ -101,16 +106,24 @@ function checks(features, files) {
   );
 }
 
-/** @param {string[]} names @param {Facts} facts @param {Float32Array[]} features */
-function comparison(names, { originals, files, hidden }, features) {
+/** @param {string[]} names @param {Facts} facts */
+async function comparison(names, { originals, files, hidden }) {
   if (names[0] === names[1]) return [emptyNote("Choose two groups", "These two are the same.")];
   const works = countedOnce(names, originals);
   const fewest = Math.min(works[0].length, works[1].length);
   if (fewest < 2) return [emptyNote("Too few works", "Each group needs two of its own.")];
-  /** @param {ArrayLike<number>} values @returns {[number[], number[]]} */
-  const split = (values) => [works[0].map((i) => values[i]), works[1].map((i) => values[i])];
-  const sides = features.map(split);
-  const { differing, distinct } = differences(sides, study.measures);
+  const unseen = new Set(hidden);
+  const shown = works.map((items) => items.filter((item) => !unseen.has(item)));
+  /** @param {ArrayLike<number>} values */
+  const split = (values) => works.map((items) => picked(values, items));
+  const features = await overFeatures((values) => {
+    const sides = split(values);
+    const test = examined(sides);
+    const ways = test.effect > 0 ? [1, -1] : [-1, 1];
+    const examples = shown.map((items, side) => leaders(items, values, ways[side], EXAMPLES));
+    return { ...test, ranks: judgedRanks(sides), examples };
+  });
+  const { differing, distinct } = differences(features, study.measures);
   const groups = names.map((name, side) => `${name} (${counted(works[side].length)})`);
   const all = `of ${whole(features.length)} features`;
   const verdict = differing
@@ -119,8 +132,6 @@ function comparison(names, { originals, files, hidden }, features) {
   /** @param {Difference} difference */
   const technical = ({ column }) => Number(!study.measures[column].high);
   distinct.sort((a, b) => technical(a) - technical(b));
-  const unseen = new Set(hidden);
-  const shown = works.map((items) => items.filter((item) => !unseen.has(item)));
   const reach = Math.max(...distinct.map(({ low, high }) => Math.max(-low, high)));
   const words = el(
     "div",
@@ -129,9 +140,17 @@ function comparison(names, { originals, files, hidden }, features) {
     note("Whole groups are compared, whatever the filters, and copies of an image count once."),
   );
   return [
-    el("div", "overall", words, checks(accuracy(sides), accuracy(files.map(split)))),
+    el(
+      "div",
+      "overall",
+      words,
+      checks(
+        accuracy(features.map(({ ranks }) => ranks)),
+        accuracy(files.map(split).map(judgedRanks)),
+      ),
+    ),
     paged(el("div"), distinct, PAGE, (difference) =>
-      differenceRow(difference, names, shown, features[difference.column], reach),
+      differenceRow(difference, names, features[difference.column].examples, reach),
     ),
   ];
 }
@@ -139,8 +158,6 @@ function comparison(names, { originals, files, hidden }, features) {
 async function create() {
   /** @type {Facts} */
   const facts = await load("compare");
-  const studied = study.measures.filter(({ key }) => key.startsWith("feature:"));
-  const features = await Promise.all(studied.map((measure) => valuesOf(measure)));
   const choices = KEYS.map((key) => {
     const options = study.groups.map((name) => el("option", { value: name }, name));
     const choice = el("select", { onchange: () => go({ [key]: choice.value }) }, ...options);
@@ -149,15 +166,15 @@ async function create() {
   const pair = el("div", "pair", field("Compare", choices[0]), field("With", choices[1]));
   const result = el("div");
   let built = "";
-  function update() {
+  async function update() {
     const names = KEYS.map((key, side) => {
       const name = address().get(key) ?? "";
       choices[side].value = study.groups.includes(name) ? name : study.groups[side];
       return choices[side].value;
     });
     if (built === JSON.stringify(names)) return;
+    fill(result, ...(await comparison(names, facts)));
     built = JSON.stringify(names);
-    fill(result, ...comparison(names, facts, features));
   }
   return { element: el("div", "galleries compare", pair, result), update };
 }

@@ -3,18 +3,24 @@
 /** @import { Measure } from "../../data/study.js" */
 /** @typedef {{column: number, effect: number, low: number, high: number, q: number,
  *   repeats: number[]}} Difference */
+/** @typedef {ReturnType<typeof examined>} Test */
 
 export const FALSE_DISCOVERIES = 0.05;
 const [Z_95, LEAST_WITHIN] = [1.959964, 1e-3];
 const [REPEAT, WORDED_BONUS, SAMPLE] = [0.8, 1.25, 2000];
 
-/** @param {number[]} values */
-const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+/** @param {ArrayLike<number>} values */
+function mean(values) {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return sum / values.length;
+}
 
-/** @param {number[]} values */
+/** @param {ArrayLike<number>} values */
 function centred(values) {
-  const centre = mean(values);
-  return values.map((value) => value - centre);
+  const [centre, apart] = [mean(values), new Float64Array(values)];
+  for (let i = 0; i < apart.length; i++) apart[i] -= centre;
+  return apart;
 }
 
 /** @param {ArrayLike<number>} a @param {ArrayLike<number>} b */
@@ -25,20 +31,21 @@ export function dot(a, b) {
 }
 
 /**
- * Ranks from 1, equal values sharing their mean; and the sum of t³ − t over runs of t equals.
- * @param {number[]} values
+ * Go through the runs of equal values in two sets, from the least.
+ * @param {Float32Array[]} sides
+ * @param {(value: number, rank: number, size: number, ofFirst: number) => void} visit
+ *   takes the run's mean rank from 1, its size, and how many of it are the first set's
  */
-export function ranked(values) {
-  const order = [...values.keys()].sort((i, j) => values[i] - values[j]);
-  const ranks = values.map(() => 0);
-  let ties = 0;
-  for (let start = 0, end = 0; start < order.length; start = end) {
-    do end++;
-    while (end < order.length && values[order[end]] === values[order[start]]);
-    for (let at = start; at < end; at++) ranks[order[at]] = (start + end + 1) / 2;
-    ties += (end - start) ** 3 - (end - start);
+export function eachTie(sides, visit) {
+  const [a, b] = sides.map((side) => side.slice().sort());
+  for (let i = 0, j = 0; i < a.length || j < b.length; ) {
+    const [start, before] = [i + j, i];
+    const ofA = j === b.length || a[i] <= b[j];
+    const value = ofA ? a[i++] : b[j++];
+    while (i < a.length && a[i] === value) i++;
+    while (j < b.length && b[j] === value) j++;
+    visit(value, (start + i + j + 1) / 2, i + j - start, i - before);
   }
-  return { ranks, ties };
 }
 
 /**
@@ -55,24 +62,45 @@ function twoSided(z) {
   return z < 3 ? Math.min(1, 1 - density * z * series) : density / fraction;
 }
 
-/** Hedges' g, its standard error and p. @param {number[]} a @param {number[]} b */
-function tested(a, b) {
+/** Hedges' g, its standard error and p. @param {Float32Array[]} sides @param {Float64Array[]} apart */
+function tested(sides, apart) {
+  const [a, b] = sides;
   const [m, n, gap] = [a.length, b.length, mean(a) - mean(b)];
-  const { ranks, ties } = ranked([...a, ...b]);
   const [total, freedom] = [m + n, m + n - 2];
-  if (ranks.every((rank) => rank === ranks[0])) return { effect: 0, error: 0, p: Number.NaN };
-  const [first, second] = [a, b].map(centred).map((side) => dot(side, side));
+  let [rankSum, ties, runs] = [0, 0, 0];
+  eachTie(sides, (_, rank, size, ofFirst) => {
+    rankSum += rank * ofFirst;
+    ties += size * size * size - size;
+    runs++;
+  });
+  if (runs === 1) return { effect: 0, error: 0, p: Number.NaN };
+  const [first, second] = apart.map((side) => dot(side, side));
   const pooled = Math.max((first + second) / freedom, LEAST_WITHIN * gap ** 2);
   const effect = ((1 - 3 / (4 * freedom - 1)) * gap) / Math.sqrt(pooled);
   const ofGap = (first / (m - 1) / m + second / (n - 1) / n) / pooled;
   const error = Math.sqrt(ofGap + effect ** 2 / (2 * freedom));
-  const excess = Math.abs(m * (mean(ranks.slice(0, m)) - (total + 1) / 2));
+  const excess = Math.abs(rankSum - (m * (total + 1)) / 2);
   const spread = Math.sqrt(((m * n) / 12) * (total + 1 - ties / (total * (total - 1))));
   return {
     effect,
     error,
     p: twoSided(Math.min((excess - 0.5) / spread, Math.abs(effect) / error)),
   };
+}
+
+/**
+ * All that is needed of a feature: its test, and a sample of its values within the groups.
+ * @param {Float32Array[]} sides its values in the two groups
+ */
+export function examined(sides) {
+  const [a, b] = sides.map(centred);
+  const step = Math.floor((a.length + b.length) / SAMPLE) + 1;
+  const residuals = [];
+  for (let row = 0; row < a.length + b.length; row += step)
+    residuals.push(row < a.length ? a[row] : b[row - a.length]);
+  const sample = centred(residuals);
+  const length = Math.sqrt(dot(sample, sample)) || 1;
+  return { ...tested(sides, [a, b]), scores: sample.map((value) => value / length) };
 }
 
 /** Benjamini and Hochberg's adjustment. @param {number[]} p */
@@ -94,20 +122,16 @@ export function direction({ high, low, label }, effect) {
 
 /**
  * Fold the differences that go together within the groups, and then those that read alike.
- * @param {Difference[]} found @param {[number[], number[]][]} sides @param {Measure[]} measures
+ * @param {Difference[]} found @param {Test[]} tests @param {Measure[]} measures
  */
-function folded(found, sides, measures) {
+function folded(found, tests, measures) {
   /** @param {Difference} difference */
   const telling = ({ column, effect }) =>
     Math.abs(effect) * (measures[column][effect > 0 ? "high" : "low"] ? WORDED_BONUS : 1);
-  /** @type {{leader: Difference, scores: number[]}[]} */
+  /** @type {{leader: Difference, scores: Float64Array}[]} */
   const leaders = [];
   for (const difference of [...found].sort((a, b) => telling(b) - telling(a))) {
-    const residuals = sides[difference.column].flatMap(centred);
-    const step = Math.floor(residuals.length / SAMPLE) + 1;
-    const sample = centred(residuals.filter((_, row) => row % step === 0));
-    const length = Math.sqrt(dot(sample, sample)) || 1;
-    const scores = sample.map((value) => value / length);
+    const { scores } = tests[difference.column];
     const least = Math.max(REPEAT, Math.tanh(4 / Math.sqrt(Math.max(scores.length - 3, 1))));
     const like = leaders.find((one) => Math.abs(dot(one.scores, scores)) >= least);
     if (like) like.leader.repeats.push(difference.column);
@@ -127,16 +151,15 @@ function folded(found, sides, measures) {
 
 /**
  * The distinct differences beyond chance, largest first.
- * @param {[number[], number[]][]} sides each feature's values in the two groups
+ * @param {Test[]} tests of each feature
  * @param {Measure[]} measures
  */
-export function differences(sides, measures) {
-  const tests = sides.map(([a, b]) => tested(a, b));
+export function differences(tests, measures) {
   const q = qValues(tests.map(({ p }) => p));
   const all = tests.map(({ effect, error }, column) => {
     const [low, high] = [effect - Z_95 * error, effect + Z_95 * error];
     return { column, effect, low, high, q: q[column], repeats: [] };
   });
   const found = all.filter((difference) => difference.q < FALSE_DISCOVERIES);
-  return { differing: found.length, distinct: folded(found, sides, measures) };
+  return { differing: found.length, distinct: folded(found, tests, measures) };
 }
