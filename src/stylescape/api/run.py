@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 import os
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
@@ -18,8 +19,10 @@ from stylescape.api.inputs.plan import Plan, make_plan
 from stylescape.api.study import Study
 from stylescape.core.arguments import Demo, Run, StudySettings
 from stylescape.core.checks import recorded, takes
+from stylescape.core.disk import MEMORY_CELLS
 from stylescape.core.errors import InputError
 from stylescape.core.files import as_path, stamp_of
+from stylescape.core.memory import sparing_memory
 from stylescape.core.notes import Notes
 from stylescape.core.outputs import MANIFEST_NAME, OUTPUTS
 from stylescape.core.settings import FetchSettings, only
@@ -92,7 +95,11 @@ def _update(folder: OutputFolder, source: Source, plan: Plan) -> None:
         if not (stored_fingerprint(store) == fingerprint and folder.is_current(fingerprint)):
             from stylescape.api.steps.analysis import analyse
 
-            with folder.replacing(fingerprint, store.commit) as new:
+            sparing = len(found.paths) * len(plan.columns) > MEMORY_CELLS
+            with (
+                folder.replacing(fingerprint, store.commit) as new,
+                sparing_memory() if sparing else nullcontext(),
+            ):
                 analyse(store, plan, found, new, fingerprint)
         elif not untouched:
             store.verify()

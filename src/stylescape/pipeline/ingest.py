@@ -50,8 +50,7 @@ def ingest(
     committed = time.monotonic()
     with closing(measure_all(job, tasks, settings, inventory.files)) as batches:
         for outcomes in batches:
-            for outcome in outcomes:
-                inventory.record(outcome)
+            inventory.record(outcomes)
             if time.monotonic() - committed > COMMIT_SECONDS:
                 store.commit()
                 committed = time.monotonic()
@@ -108,9 +107,8 @@ class _Inventory:
         with ThreadPoolExecutor(4) as readers:
             for start in tracked(range(0, len(doubtful), HASHED_AT_ONCE), "Recognising files"):
                 numbers = doubtful[start : start + HASHED_AT_ONCE]
-                for n, digest in zip(numbers, readers.map(self._digest, numbers), strict=True):
-                    if digest:
-                        self._add_file(n, digest)
+                digests = zip(numbers, readers.map(self._digest, numbers), strict=True)
+                self._add_files({n: digest for n, digest in digests if digest})
                 self.store.commit()
 
     def tasks(self) -> list[Task]:
@@ -128,22 +126,28 @@ class _Inventory:
             for n, kind in zip(numbers.tolist(), kind_of.tolist(), strict=True)
         ]
 
-    def record(self, outcome: Outcome) -> None:
-        """Store a worker's outcome."""
+    def record(self, outcomes: Sequence[Outcome]) -> None:
+        """Store the workers' outcomes."""
+        sound = {outcome.number: outcome for outcome in outcomes if self._is_sound(outcome)}
+        expected = self.images[list(sound)].tolist()
+        images = self._add_files({n: outcome.digest for n, outcome in sound.items()})
+        self.store.add_measures(zip(images, (one.values for one in sound.values()), strict=True))
+        for n, before, now in zip(sound, expected, images, strict=True):
+            if before not in (UNKNOWN, now):
+                self.reasons[n] = "it changed while it was being measured"
+
+    def _is_sound(self, outcome: Outcome) -> bool:
+        """Tell whether there are measures to store, and record the reason if there are none."""
         n = outcome.number
         fetched = not self.stamps[n] and (outcome.lasting or not outcome.reason)
         if fetched and not self._stamp(n):
             self.reasons[n] = outcome.reason or self.reasons[n]
-            return
+            return False
         if outcome.reason:
             self.reasons[n] = outcome.reason
             if outcome.lasting:
                 self.store.add_failure(self.paths[n], self._attempt(n), outcome.reason)
-            return
-        expected = self.images[n]
-        self.store.add_measures(self._add_file(n, outcome.digest), outcome.values)
-        if expected not in (UNKNOWN, self.images[n]):
-            self.reasons[n] = "it changed while it was being measured"
+        return not outcome.reason
 
     @stage("Upgrading the store")
     def _accept_old_jpegs(self) -> None:
@@ -170,10 +174,12 @@ class _Inventory:
     def _attempt(self, n: int) -> str:
         return f"{self.stamps[n]} {self.tools}"
 
-    def _add_file(self, n: int, digest: bytes) -> int:
-        image = self.store.add_file(self.paths[n], self.stamps[n], digest, int(self.sizes[n]))
-        self.images[n] = image
-        return image
+    def _add_files(self, digests: dict[int, bytes]) -> list[int]:
+        files = [
+            (self.paths[n], self.stamps[n], one, int(self.sizes[n])) for n, one in digests.items()
+        ]
+        self.images[list(digests)] = images = self.store.add_files(files)
+        return images
 
     def _is_jpeg(self, n: int) -> bool:
         with suppress(OSError), self.files[n].open() as file:

@@ -5,6 +5,7 @@ import numpy as np
 from stylescape.core.arrays import BoolArray, FloatArray, IntArray
 from stylescape.core.disk import folder_of, stacked
 from stylescape.core.matrices import members_by_label, row_slices
+from stylescape.core.memory import release_memory
 from stylescape.core.nearest import nearest
 from stylescape.core.pca import randomized_loadings, rough_first_scores
 from stylescape.core.progress import stage
@@ -78,6 +79,7 @@ def _nearest_nearby(
 
     # Small cells that lie together share their candidates.
     batches = _halved(centres, np.arange(len(cells)), np.array([len(cell) for cell in cells]))
+    release_memory()
     with stage("Finding each one's neighbours", len(space)) as searching:
         in_threads(search, batches)
     distances *= scale

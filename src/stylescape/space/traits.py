@@ -9,6 +9,7 @@ from stylescape.core.arrays import BoolArray, FloatArray, IntArray
 from stylescape.core.column import Column
 from stylescape.core.disk import folder_of
 from stylescape.core.matrices import row_slices
+from stylescape.core.memory import release_memory
 from stylescape.core.progress import stage
 from stylescape.core.scaling import centre_and_spread, sampled_scale
 from stylescape.space.model import SpaceModel, row_blocks
@@ -63,6 +64,7 @@ def strongest_shared(
     ones = np.ones(len(columns))
     model = model or SpaceModel(0 * ones, *sampled_scale(features), np.array(np.inf), ones)
     model, coarse = model.of_columns(kept), folder_of(features) is not None
+    release_memory()
     scores = np.empty((len(features), len(kept)), np.int8 if coarse else np.float32)
     step = np.float32(COARSE_STEP if coarse else 1)
 

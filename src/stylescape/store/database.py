@@ -4,6 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from stylescape.core.progress import stage
 from stylescape.store import formats
 from stylescape.store.bulk import Whereabouts, read_measures
 from stylescape.store.formats import DECODING, FORMAT, RESULT, DamagedStore, checksum
+from stylescape.store.writing import Flusher, insert
 
 STORE_NAME = "study.sqlite"
 ROWS_AT_ONCE = 256
@@ -35,7 +37,7 @@ def open_store(folder: Path, *, create: bool = False) -> Iterator["Store"]:
         raise InputError(f"{folder}: no study here. Make one with: stylescape run IMAGES -o DIR")
     try:
         # The rollback journal, not WAL: clusters keep their files on network drives.
-        with ExitStack() as connections:
+        with closing(Flusher(path)) as flusher, ExitStack() as connections:
             connection = _connect(path, connections)
             if create and not path.stat().st_size:
                 connection.executescript(formats.FIRST_SCHEMA)
@@ -43,7 +45,7 @@ def open_store(folder: Path, *, create: bool = False) -> Iterator["Store"]:
             if create and version < FORMAT:
                 with stage("Upgrading the store"):
                     formats.upgrade(connection)
-            yield Store(connection, path, connections, checked=create or version > 1)
+            yield Store(connection, path, connections, flusher, checked=create or version > 1)
     except sqlite3.DatabaseError as error:
         if formats.is_damage(error):
             raise _damaged(path) from error
@@ -55,6 +57,7 @@ def _connect(path: Path, connections: ExitStack) -> sqlite3.Connection:
     with suppress(sqlite3.DatabaseError):  # a read undoes a write that was cut short
         connections.enter_context(closing(connection)).execute("PRAGMA page_count")
         connection.execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
+        connection.execute("PRAGMA temp_store = MEMORY")  # for undoing a statement of many rows
     return connection
 
 
@@ -72,14 +75,21 @@ class Store:
     """
 
     def __init__(
-        self, connection: sqlite3.Connection, path: Path, others: ExitStack, *, checked: bool
+        self,
+        connection: sqlite3.Connection,
+        path: Path,
+        others: ExitStack,
+        flusher: Flusher,
+        *,
+        checked: bool,
     ) -> None:
         self._connection, self._path, self._checked = connection, path, checked
-        self._run, self._others = connection.execute, others
+        self._run, self._others, self._flusher = connection.execute, others, flusher
         self._readers = {threading.get_ident(): connection}
 
     def commit(self) -> None:
         """Make everything written so far last."""
+        self._flusher.wait()
         self._connection.commit()
 
     def files(self) -> dict[str, tuple[str, int]]:
@@ -104,21 +114,30 @@ class Store:
         """Give each image's size in bytes."""
         return np.array(self._of_images("size", images), np.int64)
 
-    def add_file(self, path: str, stamp: str, digest: bytes, size: int) -> int:
-        """Record what a path holds now, and give its image."""
-        self._run("INSERT OR IGNORE INTO images (digest, size) VALUES (?, ?)", (digest, size))
-        image = self.image_of(digest)
-        if image is None:
-            raise _damaged(self._path)
-        self._run("REPLACE INTO files VALUES (?, ?, ?)", (path, stamp, image))
-        return image
+    def add_files(self, files: Sequence[tuple[str, str, bytes, int]]) -> list[int]:
+        """Record the stamp, digest and size that each path has now, and give its image."""
+        contents = [(digest, size) for _, _, digest, size in files]
+        insert(self._connection, "INSERT OR IGNORE INTO images (digest, size)", contents)
+        known: dict[bytes, int] = {}
+        for rows in row_slices(len(files), 1, ROWS_AT_ONCE):
+            digests = [digest for digest, _ in contents[rows]]
+            query = (
+                f"SELECT digest, id FROM images WHERE digest IN ({','.join('?' * len(digests))})"
+            )
+            known |= self._run(query, digests)
+        self._require(all(digest in known for digest, _ in contents))
+        paths = [(path, stamp, known[digest]) for path, stamp, digest, _ in files]
+        insert(self._connection, "REPLACE INTO files", paths)
+        return [image for _, _, image in paths]
 
-    def add_measures(self, image: int, values: Mapping[str, bytes]) -> None:
-        """Record measures of an image, by key."""
-        for key, value in values.items():
-            self._run("REPLACE INTO measures VALUES (?, ?, ?)", (key, image, value))
-            check = key, image, checksum(value, image), DECODING
-            self._run("REPLACE INTO checks VALUES (?, ?, ?, ?)", check)
+    def add_measures(self, images: Iterable[tuple[int, Mapping[str, bytes]]]) -> None:
+        """Record measures of images, by key."""
+        rows = [(key, image, value) for image, values in images for key, value in values.items()]
+        rows.sort(key=itemgetter(0))  # as the indexes are, and as they will be read
+        insert(self._connection, "REPLACE INTO measures", rows)
+        checks = [(key, image, checksum(value, image), DECODING) for key, image, value in rows]
+        insert(self._connection, "REPLACE INTO checks", checks)
+        self._flusher.wrote(sum(len(value) for _, _, value in rows))
 
     def measured(self, key: str, decoding: int = DECODING) -> IntArray:
         """List the images that have a measure, from the present decoding or another."""

@@ -20,6 +20,7 @@ from stylescape.api.steps.subjects import by_subject, with_subjects
 from stylescape.api.steps.timeline import by_period, dated_works, retested, timeline_of
 from stylescape.clustering.results import ClusteredMap
 from stylescape.core.background import in_background
+from stylescape.core.memory import release_memory
 from stylescape.core.outputs import Tables
 from stylescape.core.progress import stage
 from stylescape.core.threads import deterministic_threads
@@ -48,6 +49,7 @@ def analyse(store: Store, plan: Plan, found: Collection, folder: Path, fingerpri
         items["group"] = curator.groups()
     measured = read_measured(store, plan, found, folder / "features.parquet")
     facts = measured.facts
+    release_memory()
 
     train = partial(fit_clusters, plan.som(), measured.space, plan.columns, settings, browse=True)
     mapping = in_background(train).result if measured.large else train
@@ -71,7 +73,9 @@ def analyse(store: Store, plan: Plan, found: Collection, folder: Path, fingerpri
     mapped.som.save(folder / "map.npz")
     counts = {"images": len(items), "skipped": len(found.skipped), "copies": len(facts.duplicates)}
     counts |= {"monochrome": int(facts.monochrome.sum()), "blank": int(facts.blank.sum())}
+    release_memory()
     summary = publish(folder, settings, content, sections, counts, plan.notes)
+    release_memory()
     with stage("Storing the results"):
         results = results_of(plan, found, content, mapped.som, sections, summary)
         write_results(store, fingerprint, results)
