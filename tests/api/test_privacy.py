@@ -6,7 +6,6 @@ The test works out which of them the options ask for, and looks for all the othe
 
 import base64
 import io
-import json
 import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +14,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from museum import Museum
+from page_scripts import payload_of
 from PIL import Image
 from quick import without_figures
 
@@ -60,15 +60,16 @@ def some(random, names, chance=0.4):
 
 
 def unpacked(value):
-    """Every text of a script's payload as bytes, and every number in an array of its own."""
-    if isinstance(value, dict) and "$array" in value:
-        data = base64.b64decode(value["bytes"])
-        yield from (data, np.frombuffer(data, value["$array"]))
+    """Every text and picture of a script's payload as bytes, and every number in an array."""
+    if isinstance(value, np.ndarray):
+        yield from (value.tobytes(), value)
     elif isinstance(value, dict | list):
         for part in [*value, *value.values()] if isinstance(value, dict) else value:
             yield from unpacked(part)
+    elif isinstance(value, str | bytes):
+        yield value.encode() if isinstance(value, str) else value
     elif value is not None:
-        yield value.encode() if isinstance(value, str) else np.array([value])
+        yield np.array([value])
 
 
 def found_in(page):
@@ -76,11 +77,9 @@ def found_in(page):
     parts, pictured = [], set()
     for path in filter(lambda path: path.is_file(), page.rglob("*")):
         parts += [path.relative_to(page).as_posix().encode(), data := path.read_bytes()]
+        parts += unpacked(payload_of(data))
         pictures = [*map(base64.b64decode, re.findall(rb"data:image/jpeg;base64,([\w+/=]+)", data))]
-        parts += pictures  # each of a pack's files, with any metadata
-        if script := re.match(rb'receive\("data/[^"]*",(.*)\);', data):
-            parts += unpacked(json.loads(json.loads(script[1])))
-        elif data.startswith((b"\xff\xd8", b"\x89PNG")):
+        if data.startswith((b"\xff\xd8", b"\x89PNG")):
             pictures = [data]
         assert pictures or path.parent.parent.name not in ("thumbnails", "previews")
         for picture in [] if path.name.startswith("relief") else pictures:

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import json
 import threading
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,6 +12,7 @@ import numpy as np
 import pytest
 from explorer.browsing import downloaded, open_image
 from explorer.synthetic import flat_pictures, make_content, pictures_from
+from page_scripts import payload_of
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -32,12 +32,7 @@ TWO_SIZES = pictures_from(lambda _: SMALL, lambda _: LARGE)
 
 
 def payload(script):
-    return json.loads(json.loads(script.read_text("ascii").partition(",")[2].removesuffix(");\n")))
-
-
-def pack(script):
-    parts = script.read_text("ascii").split("|")[1:-1]
-    return list(map(int, parts[::2])), list(map(decoded, parts[1::2]))
+    return payload_of(script.read_bytes())
 
 
 def decoded(address):
@@ -69,12 +64,12 @@ def served(folder):
 
 def test_a_script_holds_text_numbers_arrays_and_pictures(tmp_path):
     (tmp_path / "data").mkdir()
-    text = '"\\</script>\n\u2028é😀'
+    text = '"\\</script>\n\u2028é😀|NaN|'
     inner = {text: [np.int64(3), np.nan, np.float32("inf"), None, b"jpeg"], "none": []}
     write_script(tmp_path, "a", (text, 0, inner, np.array([[1, 300], [2, 4]]).T))
-    packed = {"$array": "uint16", "bytes": base64.b64encode(b"\1\0\2\0\x2c\1\4\0").decode()}
-    plain = {text: [3, None, None, None, "data:image/jpeg;base64,anBlZw=="], "none": []}
-    assert payload(tmp_path / "data/a.js") == [text, 0, plain, packed]
+    *plain, array = payload(tmp_path / "data/a.js")
+    assert plain == [text, 0, {text: [3, None, None, None, b"jpeg"], "none": []}]
+    assert (array.dtype, array.tolist()) == (np.uint16, [1, 2, 300, 4])
 
 
 @pytest.mark.parametrize("mapped", [True, False])
@@ -85,11 +80,11 @@ def test_few_packs_hold_every_picture_once_and_unchanged(few_packs, tmp_path, ma
     write_explorer(tmp_path, replace(content, pictures=own, clustered=clustered))
     index = payload(tmp_path / "data/packs.js")
     for kind, read, most in (("thumbnails", own.thumbnails, 22), ("previews", own.previews, 25)):
-        numbers = np.frombuffer(base64.b64decode(index[kind]["bytes"]), index[kind]["$array"])
+        numbers = index[kind]
         scripts, found = list(tmp_path.glob(f"{kind}/*/*")), []
         assert len(scripts) <= most
         for script in scripts:
-            items, files = pack(script)
+            items, *files = payload(script)
             assert files == read(np.array(items))
             assert set(numbers[items]) == {int(script.stem)}
             found += items
@@ -99,7 +94,7 @@ def test_few_packs_hold_every_picture_once_and_unchanged(few_packs, tmp_path, ma
 def test_large_pictures_end_a_pack_early(few_packs, content, tmp_path, monkeypatch):
     monkeypatch.setattr(pictures, "FULL_PACK", 2 * len(LARGE))
     write_explorer(tmp_path, replace(content, pictures=TWO_SIZES))
-    assert max(len(pack(script)[0]) for script in tmp_path.glob("previews/*/*")) == 2
+    assert max(len(payload(script)[0]) for script in tmp_path.glob("previews/*/*")) == 2
 
 
 def test_a_screen_asks_for_little_more_than_it_shows(few_packs, visit, tmp_path):

@@ -17,7 +17,7 @@ from stylescape.core.arrays import IntArray
 from stylescape.core.progress import stage
 from stylescape.report.content import Pictures
 from stylescape.report.explorer import terrain
-from stylescape.report.explorer.scripts import write_pack, write_script
+from stylescape.report.explorer.scripts import write_script
 
 # The most packs of each part. Static hosts take 20,000 files, each of up to 25 MB.
 COVER_PACKS, THUMBNAIL_PACKS, PREVIEW_PACKS = 1000, 5000, 8000
@@ -105,7 +105,7 @@ def _write_packs(
             inside = f"{kind}/{number // FOLDER_SIZE}"
             if number % FOLDER_SIZE == 0:
                 (folder / inside).mkdir(parents=True)
-            write_pack(folder, f"{inside}/{number}", items, files)
+            write_script(folder, str(number), [items.tolist(), *files], inside)
             numbers[items] = number
             packing.advance(len(items))
     return numbers

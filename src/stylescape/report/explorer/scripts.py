@@ -2,74 +2,37 @@
 
 import json
 from base64 import b64encode
-from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from stylescape.core.arrays import IntArray
 
-_JPEG = b"data:image/jpeg;base64,"
-_json = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
+def write_script(folder: Path, name: str, payload: object, inside: str = "data") -> None:
+    """Write ``<inside>/<name>.js``, which hands the payload to the page's ``receive``.
 
-
-def write_script(folder: Path, name: str, payload: object) -> None:
-    """Write ``data/<name>.js``, which hands the payload to the page's ``receive``.
-
-    Arrays reach the page as typed arrays, and bytes, which are JPEG files, as addresses.
+    Arrays reach the page as typed arrays, and bytes, which are JPEG files, as addresses. Both
+    follow the JSON, between bars, in a function that is never called: the page cuts them out of
+    its text, which spares a browser two copies of each.
     """
-    with (folder / f"data/{name}.js").open("wb") as file:
-        # JSON.parse reads large data faster than the script parser does.
-        file.write(f'receive("data/{name}","'.encode())
-        file.writelines(_pieces(payload))
-        file.write(b'");\n')
+    parts: list[bytes] = []
 
-
-def write_pack(folder: Path, name: str, items: IntArray, files: list[bytes]) -> None:
-    """Write ``<name>.js``, which holds each item's number and JPEG file, between bars.
-
-    They stand in a function that is never called: the page cuts them out of its text, which
-    spares a browser two copies of each.
-    """
-    pairs = zip(items.tolist(), map(b64encode, files), strict=True)
-    text = b"".join([b"%d|%s%s|" % (item, _JPEG, file) for item, file in pairs])
-    with (folder / f"{name}.js").open("wb") as script:
-        script.writelines([f'receive("{name}",()=>"|'.encode(), text, b'");\n'])
-
-
-def _pieces(value: Any) -> Iterator[bytes]:
-    """Give JSON as it stands in a string. Base64 needs no escapes, so it is never scanned."""
-    if isinstance(value, bytes):
-        yield from (rb"\"", _JPEG, b64encode(value), rb"\"")
-    elif isinstance(value, np.ndarray):
+    def set_apart(value: Any) -> object:
+        if isinstance(value, np.generic):
+            return value.item()
+        if isinstance(value, bytes):
+            parts.append(b"data:image/jpeg;base64," + b64encode(value))
+            return {"$part": len(parts)}
         array = _narrowed(value)
-        yield rb"{\"$array\":\"%s\",\"bytes\":\"" % array.dtype.name.encode()
-        yield from (b64encode(array.data), rb"\"}")
-    elif text := _plain(value.item() if isinstance(value, np.generic) else value):
-        yield text
-    elif isinstance(value, dict):
-        for place, (key, entry) in enumerate(value.items()):
-            yield b"%s%s:" % (b"," if place else b"{", _plain(str(key)))
-            yield from _pieces(entry)
-        yield b"}"
-    elif isinstance(value, list | tuple):
-        for place, entry in enumerate(value):
-            yield b"," if place else b"["
-            yield from _pieces(entry)
-        yield b"]"
-    elif isinstance(value, float | np.floating):  # one that JSON lacks
-        yield b"null"
-    else:
-        raise TypeError(f"The page cannot read a {type(value).__name__}.")
+        parts.append(b64encode(array.data))
+        return {"$part": len(parts), "array": array.dtype.name}
 
-
-def _plain(value: Any) -> bytes:
-    """Give in one piece whatever JSON can hold as it is, or else nothing."""
-    with suppress(TypeError, ValueError):
-        return _json(_json(value))[1:-1].encode()
-    return b""
+    text = json.dumps(payload, separators=(",", ":"), default=set_apart)
+    if "NaN" in text or "Infinity" in text:  # numbers that JSON lacks become null
+        text = json.dumps(json.loads(text, parse_constant=lambda _: None), separators=(",", ":"))
+    # JSON.parse reads large data faster than the script parser does.
+    start = f'receive("{inside}/{name}",{json.dumps(text)},()=>"'.encode()
+    (folder / f"{inside}/{name}.js").write_bytes(b"|".join([start, *parts, b'");\n']))
 
 
 def _narrowed(array: np.ndarray) -> np.ndarray:

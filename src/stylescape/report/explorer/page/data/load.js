@@ -50,25 +50,21 @@ export function runScript(path) {
 
 /**
  * Called by each script of data.
- * @param {string} path
- * @param {string | Function} given JSON, or a pack of pictures, which is read as text
+ * @param {string} path @param {string} json
+ * @param {Function} holder whose text has the arrays and pictures, between bars
  */
-function receive(path, given) {
-  awaited.get(path)?.resolve(typeof given === "string" ? parsed(given) : String(given));
+function receive(path, json, holder) {
+  const [payload, parts] = [JSON.parse(json), String(holder).split("|")];
+  awaited.get(path)?.resolve(parts.length > 2 ? filledIn(payload, parts) : payload);
 }
 
-/** @param {string} json */
-function parsed(json) {
-  return json.includes('"$array"') ? unpacked(JSON.parse(json)) : JSON.parse(json);
-}
-
-/** @param {any} value @returns {any} with typed arrays in place of their packed bytes */
-function unpacked(value) {
+/** @param {any} value @param {string[]} parts @returns {any} */
+function filledIn(value, parts) {
   if (typeof value !== "object" || !value) return value;
-  /** @type {keyof typeof ARRAYS | undefined} */
-  const kind = value.$array;
-  if (kind) return new ARRAYS[kind](bytesOf(value.bytes).buffer);
-  for (const key of Object.keys(value)) value[key] = unpacked(value[key]);
+  /** @type {{$part?: number, array?: keyof typeof ARRAYS}} */
+  const { $part: part, array } = value;
+  if (part) return array ? new ARRAYS[array](bytesOf(parts[part]).buffer) : parts[part];
+  for (const key of Object.keys(value)) value[key] = filledIn(value[key], parts);
   return value;
 }
 

@@ -4,10 +4,11 @@ import { bytesOf, load, runScript } from "./load.js";
 import { study } from "./study.js";
 
 /** @typedef {"thumbnails" | "previews"} Kind */
+/** @typedef {[number[], ...string[]]} Pack its items, then their pictures */
 
 /** The bytes of packs that are kept, for those of their pictures that are not yet asked for. */
 const KEPT_BYTES = 12e6;
-/** @type {Map<string, {pack: Promise<string>, bytes: number}>} the last used last */
+/** @type {Map<string, {pack: Promise<Pack>, bytes: number}>} the last used last */
 const kept = new Map();
 
 /** @param {string} path */
@@ -16,7 +17,7 @@ function packAt(path) {
   if (!kept.delete(path))
     entry.pack.then(
       (pack) => {
-        entry.bytes = pack.length;
+        for (const part of pack) entry.bytes += part.length;
         forgetOldest();
       },
       () => kept.delete(path),
@@ -40,10 +41,10 @@ function forgetOldest() {
 export async function pictureOf(kind, item) {
   const number = (await load("packs"))[kind][item];
   const path = `${kind}/${Math.floor(number / study.folderSize)}/${number}`;
-  const parts = (await packAt(path)).split("|");
-  const place = parts.indexOf(String(item));
+  const [items, ...pictures] = await packAt(path);
+  const place = items.indexOf(item);
   if (place < 0) throw new Error(`The file ${path}.js is from another run.`);
-  return parts[place + 1];
+  return pictures[place];
 }
 
 /**
