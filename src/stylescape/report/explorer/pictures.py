@@ -6,7 +6,7 @@ save it again. Packs are named by number, so names give nothing away.
 
 import io
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,7 @@ from PIL import Image
 from stylescape.clustering.results import ClusteredMap
 from stylescape.core.arrays import IntArray
 from stylescape.core.progress import stage
+from stylescape.core.spool import read_runs
 from stylescape.report.content import Pictures
 from stylescape.report.explorer import terrain
 from stylescape.report.explorer.scripts import write_script
@@ -61,7 +62,7 @@ def write_pictures(
     others = order[~np.isin(order, covers)]
     thumbnails = _cut(covers, COVER_PACKS) + _cut(others, THUMBNAIL_PACKS, LEAST_THUMBNAILS)
     packs = {
-        kind: _write_packs(folder, kind, _filled(runs, read), count)
+        kind: _write_packs(folder, kind, _filled(runs, read_runs(read, runs, folder)), count)
         for kind, runs, read in (
             ("thumbnails", thumbnails, pictures.thumbnails),
             ("previews", _cut(order, PREVIEW_PACKS), pictures.previews),
@@ -85,11 +86,10 @@ def _cut(items: IntArray, most: int, least: int = 1) -> list[IntArray]:
 
 
 def _filled(
-    runs: list[IntArray], read: Callable[[IntArray], list[bytes]]
+    runs: list[IntArray], contents: Iterator[list[bytes]]
 ) -> Iterator[tuple[IntArray, list[bytes]]]:
-    """Read each run's pictures, as one pack or, if they are too large, several."""
-    for run in runs:
-        files = read(run)
+    """Give each run's pictures, as one pack or, if they are too large, several."""
+    for run, files in zip(runs, contents, strict=True):
         size = max(1, FULL_PACK // max(map(len, files)))
         for start in range(0, len(run), size):
             yield run[start : start + size], files[start : start + size]
