@@ -166,6 +166,10 @@ def _content(column: pd.Series) -> bytes:
 @cache
 def _code_digest() -> str:
     """Sum up the program itself: between releases it changes under one version number."""
-    sources = sorted(Path(str(files("stylescape"))).rglob("*"))
-    kept = (path for path in sources if path.suffix in (".py", ".js", ".css", ".html"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in kept)).hexdigest()
+    sources = sorted(
+        (parent, name)
+        for parent, _, names in os.walk(str(files("stylescape")))
+        for name in names
+        if name.endswith((".py", ".js", ".css", ".html"))
+    )
+    return hashlib.sha256(b"".join(Path(*source).read_bytes() for source in sources)).hexdigest()

@@ -10,6 +10,7 @@ import os
 import shutil
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -18,7 +19,7 @@ from stylescape.core.errors import InputError
 from stylescape.core.files import exchange, move
 from stylescape.core.outputs import MANIFEST_NAME
 from stylescape.store.keeping import Keeper
-from stylescape.store.manifest import Manifest
+from stylescape.store.manifest import Manifest, top_of
 
 LOCK_NAME = ".stylescape.lock"
 WORK_NAME = ".stylescape.work"
@@ -123,7 +124,9 @@ def _swap(path: Path, last: Manifest, coming: Manifest) -> None:
     """Put in place the new outputs that are not yet. Any step of this may be done twice."""
     new, old = path / WORK_NAME / "new", path / WORK_NAME / "old"
     keeper = Keeper(path, last, coming)
-    waiting = [entry for entry in sorted(coming.entries()) if _waits(new, entry, last, coming)]
+    names = sorted(last.files.keys() | coming.files.keys(), key=top_of)
+    inside = {entry: list(some) for entry, some in groupby(names, top_of)}
+    waiting = [entry for entry in sorted(coming.entries()) if _waits(new, inside[entry], coming)]
     for entry in waiting:
         keeper.carry(entry, new)
     for entry in [*waiting, *sorted(last.entries() - coming.entries())]:
@@ -140,10 +143,9 @@ def _swap(path: Path, last: Manifest, coming: Manifest) -> None:
         shutil.rmtree(retired)
 
 
-def _waits(new: Path, entry: str, last: Manifest, coming: Manifest) -> bool:
+def _waits(new: Path, names: list[str], coming: Manifest) -> bool:
     """Tell a new output from the last one, which lies in the same place once they have traded."""
     return all(
         coming.holds(new, name) if name in coming.files else not (new / name).exists()
-        for name in last.files.keys() | coming.files.keys()
-        if name.partition("/")[0] == entry
+        for name in names
     )

@@ -15,6 +15,11 @@ READERS = 4
 Signature = tuple[int, int, str]  # size, modification time, digest
 
 
+def top_of(name: str) -> str:
+    """Give the file or folder, at the top of an output folder, that a relative path leads into."""
+    return name.partition("/")[0]
+
+
 def _signature(path: Path) -> Signature:
     status = path.stat()
     return status.st_size, status.st_mtime_ns, digest_of(path)[:8].hex()
@@ -55,7 +60,7 @@ class Manifest:
 
     def entries(self) -> set[str]:
         """List the files and folders that we made at the top of the folder."""
-        return {name.partition("/")[0] for name in self.files}
+        return set(map(top_of, self.files))
 
     def holds(self, folder: Path, name: str) -> bool:
         """Tell whether a file is there, and just as we wrote it."""

@@ -59,5 +59,5 @@ def _described(plan: Plan) -> Features:
         keys=list(keyed_families(plan.job.settings)),
         thumbnail=derivatives.thumbnail_key(plan.settings.picture_size),
         measured=[column.name for column in columns_of(plan.job.settings)],
-        studied=[asdict(column) for column in plan.columns],
+        studied=[vars(column) for column in plan.columns],
     )
