@@ -1,4 +1,4 @@
-"""Decoding images and reading tables, beside the plain library calls."""
+"""Decoding images, beside the plain library calls."""
 
 import sys
 import tempfile
@@ -6,16 +6,11 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import pandas as pd
-import pyarrow as pa
-import pyarrow.csv
 import pyvips
 from PIL import Image, ImageOps
 
 from benchmarks.harness import DATA, report, seconds, watch
 from stylescape.images.decode import decode
-from stylescape.tables.formats.read import read_table
-from stylescape.tables.numbers import feature_table
 
 
 def ours(paths):
@@ -56,13 +51,6 @@ def main():
         script = "from stylescape.images.decode import decode; decode(open('scan.tif', 'rb'))"
         took, peak = watch([sys.executable, "-c", script], cwd=folder)
         report("Decode a 200-megapixel TIFF", f"{took:.1f} s, {peak:.2f} GB", "bounded memory")
-
-        columns = np.random.default_rng(0).normal(size=(100, 100_000)).round(6)
-        table = folder / "table.csv"
-        pyarrow.csv.write_csv(pa.table({f"x{n}": x for n, x in enumerate(columns)}), table)
-        mine = seconds(lambda: feature_table(read_table(table)))
-        theirs = seconds(lambda: pd.read_csv(table))
-        report("Read a CSV of 100,000 × 100", f"{mine:.1f} s; pandas.read_csv {theirs:.1f} s")
 
 
 if __name__ == "__main__":
