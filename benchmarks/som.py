@@ -19,7 +19,7 @@ SIZES = (100_000, 1_000_000)
 def batch():
     from benchmarks.baselines import som_peer as peer  # here, to stay out of `million`'s memory
 
-    for (n, features, side), target in zip(peer.CASES, (5, 10), strict=True):
+    for (n, features, side), target in zip(peer.CASES, (10, 22), strict=True):
         x, som = peer.samples(n, features), SelfOrganizingMap((side, side), random_state=0)
         ours, theirs = peer.errors(x, som.fit(x).weights_), peer.errors(x, peer.train(x, side))
         time, their_time = seconds(partial(som.fit, x), 9), seconds(partial(peer.train, x, side), 3)
@@ -27,7 +27,23 @@ def batch():
         speed = f"{their_time / time:.1f}× ({time:.3f} s; XPySom {their_time:.2f} s)"
         report(f"Batch training, {case}", speed, f"≥ {target}×")
         report(f"Quantisation error, {case}", f"{ours[0]:.3f}", f"≤ XPySom's {theirs[0]:.3f}")
-        report(f"Topographic error, {case}", f"{ours[1]:.3f}", f"≤ XPySom's {theirs[1]:.3f} + 0.01")
+        report(f"Topographic error, {case}", f"{ours[1]:.3f}", f"≤ XPySom's {theirs[1]:.3f}")
+
+
+def other_tables(seeds=range(20, 26)):
+    """Both errors vary with the table, for either map. The schedule was set on other seeds."""
+    from benchmarks.baselines import som_peer as peer
+
+    for n, features, side in peer.CASES:
+        ours, theirs = [], []
+        for x in (peer.samples(n, features, seed) for seed in seeds):
+            ours.append(peer.errors(x, SelfOrganizingMap((side, side)).fit(x).weights_))
+            theirs.append(peer.errors(x, peer.train(x, side)))
+        for kind, name in enumerate(["quantisation", "topographic"]):
+            one, other = np.array(ours)[:, kind], np.array(theirs)[:, kind]
+            measured = f"{one.mean():.3f}; no higher on {np.sum(one <= other)}"
+            what = f"Mean {name} error of {len(one)} other tables, {n:,} × {features}"
+            report(what, measured, f"≤ XPySom's {other.mean():.3f}")
 
 
 def online():
@@ -75,6 +91,7 @@ def million():
 
 def main():
     batch()
+    other_tables()
     online()
     million()
 

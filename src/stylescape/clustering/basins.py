@@ -125,6 +125,6 @@ def _merge(graph: NeighbourGraph, ties: csr_array) -> list[IntArray]:
         (of_a, ties_a), (of_b, ties_b) = borders.pop(a), borders.pop(b)
         tied = np.bincount(heir[np.concatenate([of_a, of_b])], np.concatenate([ties_a, ties_b]))
         (others,) = (tied > 0).nonzero()
-        meet(joined, others, tied[others])
+        meet(joined, others, tied[others].astype(float))
         joined += 1
     return list(groups.values())

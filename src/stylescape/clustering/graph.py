@@ -32,10 +32,15 @@ class NeighbourGraph:
         """The number of neighbours."""
         return self.neighbours.shape[1]
 
-    @property
+    @cached_property
     def strength(self) -> FloatArray:
         """The weight of a link to the first neighbour, the second, and so on."""
         return _strength(self.k)
+
+    @cached_property
+    def mutuality(self) -> FloatArray:
+        """Of each point: the share of its links' strength that is returned."""
+        return self.mutual @ self.strength / self.strength.sum()
 
     @cached_property
     def linearity(self) -> FloatArray:

@@ -81,7 +81,7 @@ class Cuts:
 
     def _modularity(self, labels: IntArray, crossing: float) -> float:
         shares = np.bincount(labels, self.degrees)
-        return max(1 - crossing - shares @ shares, 0)
+        return max(1 - crossing - float(shares @ shares), 0)
 
     def score(self, count: int) -> float:
         """Multiply a cut's silhouette by its modularity: its clusters are compact, and closed.
@@ -97,9 +97,14 @@ class Cuts:
 
 def _distances(points: FloatArray) -> FloatArray:
     """Measure between all pairs, in float32."""
-    squares, distances = np.vecdot(points, points), np.empty((len(points),) * 2, np.float32)
-    for part in row_slices(len(points), len(points), 1 << 16):
-        distances[part] = -2 * points[part] @ points.T + squares + squares[part, None]
+    squares, ones = np.vecdot(points, points), np.ones(len(points))
+    left, right = (
+        np.column_stack([-2 * points, squares, ones]),
+        np.vstack([points.T, ones, squares]),
+    )
+    distances = np.empty((len(points), len(points)), np.float32)
+    for part in row_slices(len(points), len(points), 1 << 17):
+        distances[part] = left[part] @ right
     np.fill_diagonal(distances, 0)
     return np.sqrt(np.abs(distances, out=distances), out=distances)
 

@@ -90,6 +90,7 @@ class ClusteredMap:
     quantization_error: float
     topographic_error: float
     trust: Trust | None = None
+    twicing: bool = False  # how the map was trained
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -17,7 +17,8 @@ from stylescape.som.dataset import Dataset
 SHARE = 0.85  # of the rows, in each subsample
 MOST_ROWS = 4000
 BUDGET, FEWEST_RUNS, MOST_RUNS = 12_000, 4, 10  # rows in all runs together; runs
-THREADED = 200_000, 30_000_000  # cells in all runs: fewer are mostly Python, and more fill memory
+THREADS_FROM = 150_000  # cells in a subsample; a smaller one is mostly Python, which threads slow
+THREADS_UP_TO = 30_000_000  # cells in all runs, which may then be in memory together
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def stability(
         found = _cut(points, find_clusters(points, random), wanted)
         return found[nearest(queries, points, 1)[0][:, 0]], len(np.unique(found))
 
-    worth = THREADED[0] < runs * size * weights.shape[1] < THREADED[1]
+    worth = THREADS_FROM <= size * weights.shape[1] <= THREADS_UP_TO / runs
     randoms = np.random.default_rng(seed).spawn(runs)
     results = in_parts("Testing the clusters on subsamples", again, randoms, worth)
     rows, clusters, counts = np.zeros(len(data)), np.zeros(labels.max() + 1), []

@@ -40,7 +40,8 @@ class Border:
         side = np.zeros(len(graph.points), np.int8)
         side[first], side[second] = 1, -1
         both = np.concatenate([first, second])
-        place, rank = np.nonzero(side[graph.neighbours[both]] == -side[both, None])
+        crossing = side.take(graph.neighbours.take(both, axis=0)) == -side[both, None]
+        place, rank = np.divmod(np.flatnonzero(crossing), graph.k)
         starts = both[place]
         ends, mutual = graph.neighbours[starts, rank], graph.mutual[starts, rank]
         return cls(first, second, starts, ends, graph.strength[rank], mutual, graph.k)
@@ -48,7 +49,7 @@ class Border:
     @property
     def breadth(self) -> float:
         """How many neighbourhoods wide the border is, from 1 to 3. A broad one errs less."""
-        return float(np.clip(self.strength.sum() / self.k, 1, 3))
+        return min(max(float(self.strength.sum()) / self.k, 1), 3)
 
     @property
     def sides(self) -> tuple[IntArray, IntArray]:
@@ -75,12 +76,18 @@ def separated(graph: NeighbourGraph, first: IntArray, second: IntArray) -> bool:
     return _valley(line[inside], line[~inside]) > limit and _convex(graph, border)
 
 
+def _median(values: FloatArray) -> float:
+    """Do as `np.median` does, without the checks that take most of its time on a few values."""
+    ordered = np.sort(values)
+    return (ordered[(len(values) - 1) // 2] + ordered[len(values) // 2]) / 2
+
+
 def _gap(graph: NeighbourGraph, border: Border) -> bool:
     """Say whether the groups reach toward each other without being each other's neighbours."""
-    usual = min(np.average(graph.mutual[side].mean(0), 0, graph.strength) for side in border.sides)
+    usual = min(graph.mutuality[side].mean() for side in border.sides)
     # Where the density also steps, a stray mutual link or two does not close the gap.
-    step = np.ptp([np.median(graph.log_density[side]) for side in border.sides]) > np.log(2)
-    expected = usual * max(border.strength.sum(), graph.k if step else 0)
+    one, other = (_median(graph.log_density[side]) for side in border.sides)
+    expected = usual * max(border.strength.sum(), graph.k if abs(one - other) > np.log(2) else 0)
     if border.mutual @ border.strength >= MUTUAL_SHARE * border.breadth * expected:
         return False
     # Chance alone leaves such gaps in a thread. There, the links run the way the thread does.
@@ -124,11 +131,11 @@ def _valley(low: FloatArray, high: FloatArray) -> float:
     is at least their weighted power mean (Koenker and Mizera, Ann. Stat. 2010). A count that falls
     short of that shows two groups, even where the lesser is only a shoulder of the greater.
     """
-    start, end = np.median(low), np.median(high)
+    start, end = _median(low), _median(high)
     if end <= start:
         return 0.0
     line = (np.sort(np.concatenate([low, high])) - start) / (end - start)
-    at = np.linspace(0.3, 0.7, 5)
+    at = np.array([0.3, 0.4, 0.5, 0.6, 0.7])
     centres, reach = np.array([0 * at, at, 0 * at + 1]), 0.4 * np.array([at, 0 * at + 0.5, 1 - at])
     counts = np.searchsorted(line, centres + reach) - np.searchsorted(line, centres - reach) + 0.375
     left, _, right = counts / reach
@@ -143,8 +150,9 @@ def _convex(graph: NeighbourGraph, border: Border) -> bool:
     points = graph.points
 
     def hollow(place: FloatArray, among: IntArray, usual: FloatArray) -> bool:
-        distances = np.sort(np.linalg.norm(points[among] - place, axis=1))
-        return distances[min(graph.k - 1, len(among) // 2)] > HOLLOW * np.median(usual)
+        steps = points.take(among, axis=0) - place
+        distances = np.sqrt(np.sort(np.einsum("ij,ij->i", steps, steps)))
+        return distances[min(graph.k - 1, len(among) // 2)] > HOLLOW * _median(usual)
 
     start, end = (points[side].mean(axis=0) for side in border.sides)
     weights = border.strength * border.mutual + 0.01

@@ -31,6 +31,7 @@ class TrainedMap:
     history: FloatArray
     unit_means: UnitMeans
     converged: bool
+    twicing: bool = False  # for the account of methods, and not saved
 
 
 @deterministic_threads()
@@ -61,7 +62,7 @@ def fit_map(settings: MapSettings, data: Dataset, random: np.random.Generator) -
         )
         converged = settings.tolerance is None or bool(history[-1, 0] <= settings.tolerance)
         if converged or (larger := _grown(grid, ceiling)).size <= grid.size:
-            return TrainedMap(grid, weights, history, means, converged)
+            return TrainedMap(grid, weights, history, means, converged, schedule.twicing)
         grid, given = larger, None
 
 

@@ -56,6 +56,11 @@ class MapModel(MapSettings):
         """The weights as (units, features), in the order of ``predict``."""
         return self.weights_.reshape(self.grid_.size, -1)
 
+    @property
+    def twicing_(self) -> bool:
+        """Whether the batch rule, as just run, used twicing and samples."""
+        return self._trained.twicing
+
     def to_arrays(self) -> Arrays:
         """Give the fitted map as named arrays, with no objects among them."""
         weights = self.units_.reshape(self.weights_.shape)
@@ -86,14 +91,14 @@ class MapModel(MapSettings):
         som = cls(**json.loads(arrays["settings"].item()))
         if isinstance(som.shape, list):
             som.shape = tuple(som.shape)
-        rows, columns, som.n_features_in_ = arrays["weights"].shape
+        rows, columns, vars(som)["n_features_in_"] = arrays["weights"].shape
         grid = Grid(rows, columns, som.topology, som.toroidal)
         weights = arrays["weights"].reshape(grid.size, -1)
         means = UnitMeans(arrays["means"], arrays["mass"])
         som._keep(TrainedMap(grid, weights, arrays["history"], means, bool(arrays["converged"])))
         som.encoding_ = Encoding.from_arrays(arrays) if "encoding_sources" in arrays else None
         if len(arrays["names"]):
-            som.feature_names_in_ = arrays["names"].astype(object)
+            vars(som)["feature_names_in_"] = arrays["names"].astype(object)
         return som
 
     def save(self, path: PathLike, beside: Arrays | None = None) -> None:

@@ -109,6 +109,7 @@ def fit_clusters(
         counts.index(chosen),
         counts.index(tree.supported),
         *found.quality(som.grid_),
+        twicing=som.twicing_,
     )
     samples = [
         representative_sample(cluster.members, clustered.units, space, wanted.sample)
