@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from stylescape.clustering.outliers import outlier_limit, remoteness
 from stylescape.clustering.results import ClusteredMap
-from stylescape.clustering.trust import outlier_limit, remoteness
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.errors import InputError
 from stylescape.core.matrices import refuse_infinity
