@@ -93,6 +93,7 @@ def _map(clustered: ClusteredMap, settings: Mapping[str, Any]) -> Iterator[str]:
         f"A self-organising map (Kohonen 1982) of {clustered.shape[0]} × {clustered.shape[1]} "
         f"units on a {'toroidal ' * settings['toroidal']}{settings['topology']} grid "
         f"was trained by the {settings['rule']} rule"
+        f"{', on samples and with twicing' * clustered.twicing}"
         f"{f' ({given})' if given else ''}; its quantisation error was "
         f"{clustered.quantization_error:.3g} and its topographic error "
         f"{clustered.topographic_error:.1%}."
