@@ -49,8 +49,7 @@ def test_a_large_result_is_stored_in_parts(tmp_path, monkeypatch):
 
 def test_rows_come_in_the_order_asked_for(tmp_path):
     with open_store(tmp_path, create=True) as store:
-        for image in range(1, 300):
-            store.add_measures(image, {"a": np.array([image, -image], "<f8").tobytes()})
+        store.add_measures((n, {"a": np.array([n, -n], "<f8").tobytes()}) for n in range(1, 300))
         asked = np.random.default_rng(0).integers(1, 300, 700)
         assert store.features(["a", "a"], asked).tolist() == [[n, -n] * 2 for n in asked.tolist()]
 
@@ -70,8 +69,7 @@ def test_reading_in_bulk_gives_what_was_written_or_notices_damage(tmp_path, dama
     written = {image: bytes([image]) * min(image - 1, 7 - (image == 9)) for image in range(1, 60)}
     written |= {7: b"\7" * 7, 8: b"\10" * 7}
     with open_store(tmp_path, create=True) as store:
-        for image, value in written.items():
-            store.add_measures(image, {"a": value, "b": b"other"})
+        store.add_measures((n, {"a": value, "b": b"other"}) for n, value in written.items())
         store.commit()
     execute(tmp_path, damage)
     asked = np.array([30, 8, 7, 1, 9, 8, 59])

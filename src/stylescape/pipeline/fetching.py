@@ -52,7 +52,7 @@ class Downloads:
 
     def __init__(self, tasks: Sequence[Task], files: Sequence[object], *, remote: bool) -> None:
         self._links = {task.number: task.file for task in tasks if isinstance(task.file, Link)}
-        self._files, self.remote = files, remote
+        self._files, self.remote, self.has_links = files, remote, bool(self._links)
         self._pending = {number for number, link in self._links.items() if is_pending(link)}
         self._client: Client | None = None
         self._stale = 0

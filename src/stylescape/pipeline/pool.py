@@ -1,12 +1,13 @@
 """Who measures: worker processes on this machine, a Dask cluster, or the caller's executor."""
 
 import logging
+import time
 import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import loky
@@ -72,12 +73,16 @@ def _dask(address: str) -> Iterator[WorkerPool]:
             log.warning("Waiting for a worker to join the scheduler at %s.", address)
             client.wait_for_workers(1)
         executor = _NoRetries(client.get_executor(pure=False))
-        # One more than its threads: batches take a while to travel.
         deaths = (KilledWorker, BrokenExecutor)
+
+        @lru_cache(maxsize=1)
+        def size(_second: int) -> int:
+            return sum(client.nthreads().values()) + 1  # one more: batches take a while to travel
+
         try:
-            yield WorkerPool(lambda: executor, lambda: sum(client.nthreads().values()) + 1, deaths)
+            yield WorkerPool(lambda: executor, lambda: size(int(time.monotonic())), deaths)
         finally:  # Dask prints a stack if the client closes while a result is on its way
-            wait(executor.pending, timeout=10)
+            wait(executor.pending.copy(), timeout=10)
 
 
 class _NoRetries(Executor):
@@ -88,12 +93,13 @@ class _NoRetries(Executor):
 
     def __init__(self, executor: Executor) -> None:
         self._executor = executor
-        self.pending: list[Future[Any]] = []
+        self.pending: set[Future[Any]] = set()
 
     def submit(self, function: Any, /, *args: Any, **keywords: Any) -> Future[Any]:
         call = partial(function, *args, **keywords)
         future = self._executor.submit(_unless_begun, f"stylescape-{uuid.uuid4()}", call)
-        self.pending = [*(other for other in self.pending if not other.done()), future]
+        self.pending.add(future)
+        future.add_done_callback(self.pending.discard)
         return future
 
 

@@ -23,6 +23,7 @@ from stylescape.sources.source import ImageFile
 log = logging.getLogger("stylescape")
 
 BATCH = 8
+REMOTE_BATCH = 32  # Dask's own work on a task is worth the storing of several images
 LOG_SECONDS = 30
 
 
@@ -79,6 +80,7 @@ def _gather(job: Job, downloads: Downloads, pool: WorkerPool) -> Iterator[list[O
     waiting = downloads.ready
     suspects: deque[Task] = deque()
     running: dict[Future[list[Outcome]], list[Task]] = {}
+    most = REMOTE_BATCH if downloads.remote and not downloads.has_links else BATCH
 
     def submit(batch: list[Task]) -> Future[list[Outcome]]:
         call = fetch_and_measure if downloads.remote else measure_files
@@ -99,7 +101,7 @@ def _gather(job: Job, downloads: Downloads, pool: WorkerPool) -> Iterator[list[O
             room = 2 * pool.size()
             while waiting and not suspects and len(running) < room:
                 # Batches shrink toward the end, so that the workers finish together.
-                batch = [waiting.popleft() for _ in range(min(BATCH, len(waiting) // room or 1))]
+                batch = [waiting.popleft() for _ in range(min(most, len(waiting) // room or 1))]
                 running[submit(batch)] = batch
             futures: list[Future[Any]] = [*running, *downloads.running]
             wait(futures, timeout=1, return_when=FIRST_COMPLETED)
