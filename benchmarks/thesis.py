@@ -6,7 +6,10 @@ from functools import partial
 from pathlib import Path
 
 import cv2
+import imagecodecs
 import numpy as np
+import pyvips
+from PIL import Image
 from scipy.stats import spearmanr
 from threadpoolctl import threadpool_limits
 
@@ -21,6 +24,7 @@ from stylescape.images.decode import decode
 UNTUNED = {
     "24-megapixel JPEG.jpg": (6000, 4000, np.uint8),
     "12-megapixel PNG.png": (3000, 4000, np.uint8),
+    "12-megapixel PNG with Paeth's filter.png": (3000, 4000, np.uint8),
     "12-megapixel 16-bit TIFF.tif": (3000, 4000, np.uint16),
     "64 × 48 PNG.png": (64, 48, np.uint8),
 }
@@ -56,8 +60,28 @@ def write_scan(path, width, height, kind):
         layer = strength * rng.standard_normal((cells, cells, 3), np.float32)
         scan += cv2.resize(layer, (width, height), interpolation=cv2.INTER_CUBIC)
     samples = (scan.clip(0, 1) * np.iinfo(kind).max).astype(kind)
-    plain = [cv2.IMWRITE_TIFF_COMPRESSION, 1] if path.suffix == ".tif" else []
-    path.write_bytes(cv2.imencode(path.suffix, samples, plain)[1])
+    if "Paeth" in path.name:  # as most programs save a photograph; OpenCV takes a simpler filter
+        Image.fromarray(samples[..., ::-1]).save(path, compress_level=3)
+    else:
+        plain = [cv2.IMWRITE_TIFF_COMPRESSION, 1] if path.suffix == ".tif" else []
+        path.write_bytes(cv2.imencode(path.suffix, samples, plain)[1])
+
+
+def compare_decoding(path):
+    """Report the time from file to row beside the libraries' times for the bare, whole decode."""
+    decoders = {
+        "Pillow": lambda: Image.open(path).load(),
+        "OpenCV": lambda: cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED),
+        "libvips": lambda: pyvips.Image.new_from_file(path, access="sequential").avg(),
+        "imagecodecs": lambda: imagecodecs.imread(path),
+    }
+    times = {name: seconds(call, 5) * 1e3 for name, call in decoders.items()}
+    ours, best = seconds(partial(rows, [path], "whole"), 5) * 1e3, min(times, key=times.get)
+    report(
+        f"A {path.stem}, file to row against the bare decode",
+        f"{ours / times[best]:.2f}× ({ours:.0f} ms; fastest library, {best}, {times[best]:.0f} ms; "
+        f"Pillow {times['Pillow']:.0f} ms)",
+    )
 
 
 def measure(every):
@@ -75,11 +99,15 @@ def measure(every):
             path = Path(folder, name)
             write_scan(path, *form)
             compare(f"a {path.stem}", [path] * 2, ["whole"])
+            if "megapixel" in name:
+                compare_decoding(path)
 
 
 def main(every=4):
     threads = cv2.getNumThreads()
     cv2.setNumThreads(1)
+    pyvips.concurrency_set(1)
+    pyvips.cache_set_max(0)
     with threadpool_limits(1):
         measure(every)
     cv2.setNumThreads(threads)
