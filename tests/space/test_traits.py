@@ -23,6 +23,7 @@ def test_unusual_features_are_the_furthest_percentiles_over_all_blocks(monkeypat
 
 def test_the_page_names_the_trait_that_a_search_names_first(monkeypatch):
     monkeypatch.setattr(traits, "BLOCK_CELLS", 150)
+    monkeypatch.setattr(traits, "HELD_CELLS", 140)
     features = FEATURES[:, :6]
     columns = [Column("bare", "Bare"), Column("half", "Half", high="much"), *COLUMNS[:4]]
     model = FeatureSpace().fit(features).model_

@@ -12,7 +12,7 @@ from stylescape.core.progress import tracked
 
 FEW = 150_000  # values; the system's cache holds a store of so many, in any order
 LARGE = 32_000  # bytes; a disk gives values of this size quickly, in any order
-BLOCK_BYTES, READ_AT_ONCE = 1 << 26, 2048
+BLOCK_BYTES, READ_AT_ONCE = 1 << 25, 2048
 
 Read = Callable[[IntArray], list[bytes]]
 
@@ -30,7 +30,7 @@ def read_runs(read: Read, runs: Sequence[IntArray], folder: Path) -> Iterator[li
         return
     rising, step = np.argsort(items), BLOCK_BYTES // size
     starts, lengths = np.empty((2, len(items)), np.int64)
-    with tempfile.TemporaryFile(dir=folder) as spool:
+    with tempfile.TemporaryFile(dir=folder, buffering=1 << 18) as spool:
         for first in tracked(range(0, len(items), step), "Sorting the pictures"):
             places = rising[first : first + step]
             parts = np.array_split(places, len(places) // READ_AT_ONCE + 1)
@@ -38,7 +38,8 @@ def read_runs(read: Read, runs: Sequence[IntArray], folder: Path) -> Iterator[li
             lengths[places], order = list(map(len, values)), np.argsort(places)
             sizes = lengths[places[order]]
             starts[places[order]] = spool.tell() + sizes.cumsum() - sizes
-            spool.write(b"".join([values[n] for n in order.tolist()]))
+            spool.writelines([values[n] for n in order.tolist()])
+            del values
         # A block's worth of runs at a time, so that the pieces are few and large.
         ends = np.cumsum([len(run) for run in runs])
         for batch in np.split(np.arange(len(runs)), np.flatnonzero(np.diff(ends // step)) + 1):

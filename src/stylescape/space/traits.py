@@ -4,21 +4,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stylescape.core.arrays import BoolArray, FloatArray, IntArray
 from stylescape.core.column import Column
 from stylescape.core.disk import folder_of
 from stylescape.core.matrices import row_slices
 from stylescape.core.memory import release_memory
-from stylescape.core.progress import stage
+from stylescape.core.progress import tracked
 from stylescape.core.scaling import centre_and_spread, sampled_scale
+from stylescape.core.threads import in_threads
 from stylescape.space.model import SpaceModel, row_blocks
 
 NOTABLE = 0.5  # spreads from the centre
 UNSHARED = -1e9
 COARSE_STEP = 1 / 40  # spreads; scores take a byte each where the features are too many for memory
 SAMPLE, LEAST_CORRELATION = 2000, 0.6  # for naming an axis
-BLOCK_CELLS, CACHED_CELLS = 1 << 21, 1 << 16
+HELD_CELLS, BLOCK_CELLS, CACHED_CELLS = 170_000_000, 1 << 21, 1 << 17
 
 
 def worded_ends(columns: Sequence[Column]) -> BoolArray:
@@ -56,37 +58,59 @@ def strongest_shared(
     -------
     (items, n): 1 + 2 × column, and 1 more if both are high; 0 where nothing stands out
     """
-    from stylescape.core.threads import in_threads  # a search has no use for it
-
     codes, worded = np.zeros(others.shape, np.int32), worded_ends(columns)
     if not len(kept := np.flatnonzero(worded.any(axis=1))):
         return codes
     ones = np.ones(len(columns))
     model = model or SpaceModel(0 * ones, *sampled_scale(features), np.array(np.inf), ones)
-    model, coarse = model.of_columns(kept), folder_of(features) is not None
-    release_memory()
-    scores = np.empty((len(features), len(kept)), np.int8 if coarse else np.float32)
+    strongest = np.full(others.shape, UNSHARED, np.float32)
+    parts = np.array_split(kept, len(kept) * len(features) // HELD_CELLS + 1)
+    for some in tracked([part for part in parts if len(part)], "Naming what neighbours share"):
+        release_memory()
+        _keep_stronger(*_notable(features, some, model, worded), some, others, strongest, codes)
+    return codes
+
+
+def _notable(
+    features: FloatArray, some: IntArray, model: SpaceModel, worded: BoolArray
+) -> tuple[NDArray, np.float32]:
+    """Give some columns' notable scores, and the step that they are counted in."""
+    model, coarse = model.of_columns(some), folder_of(features) is not None
+    scores = np.empty((len(features), len(some)), np.int8 if coarse else np.float32)
     step = np.float32(COARSE_STEP if coarse else 1)
 
     def score(block: slice) -> None:
-        values = features[block].take(kept, 1)
+        values = features[block].take(some, 1)
         for rows, target in zip(row_blocks(values), row_blocks(scores[block]), strict=True):
-            found = notable_only(model.scores(rows).astype(np.float32), worded[kept])
+            found = notable_only(model.scores(rows).astype(np.float32), worded[some])
             target[:] = np.rint(found / step).clip(-127, 127) if coarse else found
 
-    def choose(block: slice) -> None:
-        own, theirs, found = scores[block] * step, others[block], codes[block]
-        for rows in row_slices(len(own), others.shape[1] * len(kept), CACHED_CELLS):
-            strength = shared_strength(own[rows, None], scores.take(theirs[rows], 0) * step)
-            best, items = strength.argmax(axis=2), np.arange(len(strength))[:, None]
-            shared = strength[items, np.arange(others.shape[1]), best] > UNSHARED
-            found[rows] = shared * (1 + 2 * kept[best] + (own[rows][items, best] > 0))
+    in_threads(score, row_slices(*features.shape, BLOCK_CELLS))
+    return scores, step
 
-    blocks = row_slices(*features.shape, BLOCK_CELLS)
-    with stage("Naming what neighbours share"):
-        in_threads(score, blocks)
-        in_threads(choose, blocks)
-    return codes
+
+def _keep_stronger(
+    scores: NDArray,
+    step: np.float32,
+    numbers: IntArray,
+    others: IntArray,
+    strongest: FloatArray,
+    codes: IntArray,
+) -> None:
+    """Raise ``strongest``, and change ``codes``, where columns of these numbers do better."""
+
+    def choose(block: slice) -> None:
+        own, theirs = scores[block] * step, others[block]
+        best, strength = np.empty(theirs.shape, np.intp), np.empty(theirs.shape, np.float32)
+        for rows in row_slices(len(own), theirs.shape[1] * len(numbers), CACHED_CELLS):
+            each = shared_strength(own[rows, None], scores.take(theirs[rows], 0) * step)
+            best[rows] = each.argmax(axis=2)
+            strength[rows] = np.take_along_axis(each, best[rows, :, None], 2)[..., 0]
+        found = 1 + 2 * numbers[best] + (np.take_along_axis(own, best, 1) > 0)
+        np.copyto(codes[block], found, where=strength > strongest[block])
+        np.maximum(strongest[block], strength, out=strongest[block])
+
+    in_threads(choose, row_slices(*scores.shape, BLOCK_CELLS // 4))
 
 
 def named_axis(
