@@ -18,6 +18,7 @@ WORKER_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
     "VECLIB_MAXIMUM_THREADS": "1",
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # large pages for the heap, where Linux has them
     "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9",  # a neural model, or one large scan, is no leak
     "PYTHONFAULTHANDLER": "",  # a crash is reported by the file's name, not by a stack
 }

@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 
 from stylescape.core.arrays import FloatArray, IntArray
-from stylescape.core.kernels import kernel
 from stylescape.features.family import Planes, plane
 from stylescape.features.style.canvas import Slope, slopes
 from stylescape.features.style.summaries import percentiles
@@ -33,7 +32,7 @@ class EdgePoints:
         """Read a plane so many pixels to the light side of each point: (gaps, points)."""
         steps = np.array(gaps, np.float32)[:, None]
         xs, ys = self.x + steps * self.across, self.y + steps * self.down
-        return np.asarray(cv2.remap(values, xs, ys, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE))
+        return _read(values, xs, ys, cv2.INTER_LINEAR)
 
     def turns(self, steps: Sequence[int], *, along: bool) -> tuple[FloatArray, ...]:
         """Compare the edges so many pixels along, or beside, each point with its own.
@@ -42,11 +41,13 @@ class EdgePoints:
         -------
         cosines and sines of the angle between them, and their strengths : each (steps, points)
         """
+        lengths = np.array(steps, np.float32)[:, None]
         right, down = (-self.down, self.across) if along else (self.across, self.down)
-        found = np.empty((3, len(steps), len(self.x)), np.float32)
-        points = self.x, self.y, self.across, self.down, right, down
-        _compare(np.array(steps, np.float32), points, tuple(self.slope), found)
-        return tuple(found)
+        xs, ys = self.x + lengths * right, self.y + lengths * down
+        dx, dy, size = (_read(values, xs, ys, cv2.INTER_NEAREST) for values in self.slope)
+        dx /= size
+        dy /= size
+        return dx * self.across + dy * self.down, dy * self.across - dx * self.down, size
 
 
 @plane
@@ -72,21 +73,5 @@ def _canny_points(slope: Slope) -> EdgePoints | None:
     return EdgePoints(slope, lengths, x, y, dx / size, dy / size, size, contours[::step] - 1)
 
 
-@kernel
-def _compare(
-    steps: FloatArray,
-    points: tuple[FloatArray, ...],
-    slope: tuple[FloatArray, ...],
-    found: FloatArray,
-) -> None:
-    """Read the slope at the pixel nearest to where each step leads, in the point's own frame."""
-    xs, ys, across, down, step_x, step_y = points
-    dxs, dys, sizes = slope
-    for n, step in enumerate(steps):
-        for i in range(len(xs)):
-            x = np.uint64(min(max(int(np.rint(xs[i] + step * step_x[i])), 0), sizes.shape[1] - 1))
-            y = np.uint64(min(max(int(np.rint(ys[i] + step * step_y[i])), 0), sizes.shape[0] - 1))
-            dx, dy = dxs[y, x] / sizes[y, x], dys[y, x] / sizes[y, x]
-            found[0, n, i] = dx * across[i] + dy * down[i]
-            found[1, n, i] = dy * across[i] - dx * down[i]
-            found[2, n, i] = sizes[y, x]
+def _read(values: FloatArray, xs: FloatArray, ys: FloatArray, interpolation: int) -> FloatArray:
+    return np.asarray(cv2.remap(values, xs, ys, interpolation, borderMode=cv2.BORDER_REPLICATE))

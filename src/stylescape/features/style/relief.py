@@ -100,7 +100,7 @@ def _sobel(
 
 
 @kernel(fastmath={"reassoc", "contract"})
-def _turn(*planes: FloatArray) -> tuple[float, ...]:
+def _turn(*planes: FloatArray) -> tuple[np.float32, ...]:
     """Turn the second derivatives into the frame of the gradient, and sum what `_relief` names."""
     x, y, xx, yy, xy, alongs, acrosses = planes
     slopes = bends = twists = turns = convex = of_bend = crest = of_turn = np.float32(0)

@@ -94,7 +94,7 @@ def _correlation(first: FloatArray, second: FloatArray) -> float:
 
 @kernel(fastmath={"reassoc"})
 def _mean_between(values: FloatArray, key: FloatArray, low: float, high: float) -> float:
-    total = count = 0.0
+    total = count = np.float64(0)
     for i in range(len(values)):
         within = np.float32((low <= key[i]) & (key[i] <= high))
         total, count = total + values[i] * within, count + within
