@@ -1,3 +1,4 @@
+import hashlib
 import itertools
 import os
 import shutil
@@ -6,11 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from commands import snapshot
+from commands import snapshot, wait_for
 
 from stylescape import InputError
 from stylescape.core.files import exchange, move
 from stylescape.store import folder as folders
+from stylescape.store import manifest
 from stylescape.store.folder import claim
 from stylescape.store.manifest import Manifest
 
@@ -139,7 +141,9 @@ def test_a_swap_that_had_moved_the_last_outputs_away_is_settled(tmp_path, marked
     for entry in ("a.csv", "b.csv", "explorer"):
         (tmp_path / entry).rename(work / "old" / entry)
     if marked:
-        Manifest.of(work / "new", "run", "").write(work)
+        with manifest.recording(work / "new") as files:
+            pass
+        Manifest("run", "", files).write(work)
     with claim(tmp_path, "run", ENTRIES):
         assert snapshot(tmp_path) == (NEW if marked else OLD) | ADDED
 
@@ -180,3 +184,16 @@ def test_a_locked_file_leaves_all_the_last_outputs(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="Close it"):
         write(tmp_path, {"a.csv": b"2", "b.csv": b"2"})
     assert snapshot(tmp_path) == {"a.csv": b"1", "b.csv": b"1"}
+
+
+def test_files_that_are_read_early_are_recorded_as_they_end(tmp_path, monkeypatch):
+    monkeypatch.setattr(manifest, "RESTED_SECONDS", 0.02)
+    with manifest.recording(tmp_path) as files:
+        for name in ("kept", "changed", "gone"):
+            (tmp_path / name).write_text("one")
+        wait_for(lambda: len(files) == 3)
+        (tmp_path / "changed").write_text("two")
+        (tmp_path / "gone").rename(tmp_path / "late")
+    digests = {name: digest for name, (_, _, digest) in files.items()}
+    one, two = (hashlib.sha256(text).hexdigest()[:16] for text in (b"one", b"two"))
+    assert digests == {"kept": one, "changed": two, "late": one}

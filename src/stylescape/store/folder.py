@@ -19,7 +19,7 @@ from stylescape.core.errors import InputError
 from stylescape.core.files import exchange, move
 from stylescape.core.outputs import MANIFEST_NAME
 from stylescape.store.keeping import Keeper
-from stylescape.store.manifest import Manifest, top_of
+from stylescape.store.manifest import Manifest, recording, top_of
 
 LOCK_NAME = ".stylescape.lock"
 WORK_NAME = ".stylescape.work"
@@ -94,8 +94,9 @@ class OutputFolder:
         (work / "new").mkdir(parents=True)
         (work / "old").mkdir()
         try:
-            yield work / "new"
-            coming = Manifest.of(work / "new", last.command, fingerprint)
+            with recording(work / "new") as files:
+                yield work / "new"
+            coming = Manifest(last.command, fingerprint, files)
             _refuse_foreign(self.path, last, coming.entries())
             for output in (self.path / entry for entry in last.entries()):
                 if output.exists():
