@@ -11,7 +11,7 @@ import numpy as np
 
 import stylescape
 from benchmarks.harness import DATA, QUIET, STYLESCAPE, released, report, seconds, watch
-from benchmarks.stored import fill
+from benchmarks.stored import fill, forget_results
 
 FEATURES = os.environ.get("SCALE_FEATURES", "thesis,style")
 GROUPS = 20
@@ -61,6 +61,7 @@ def stored_study(folder, side, count, measured=2_000):
         shutil.rmtree(folder / side, ignore_errors=True)
         fill(folder / "seeded", folder / "images", folder / side, count, released=side != "today")
         filled.touch()
+    forget_results(folder / side)
     code = {} if side == "today" else {"PYTHONPATH": released()}
     options = {"cwd": folder, "env": os.environ | code, **QUIET}
     return [*STYLESCAPE, "run", "images", "-o", side], options
@@ -79,9 +80,10 @@ def stored_rows(count=1_000_000, folder=None, sides=("today", "released")):
             assert summary["counts"]["images"] == count
             what = f"Everything after extraction, {count:,} stored rows, {side}"
             report(what, f"{taken[side]:.0f} s, {memory:.2f} GB", "< 3 GB" * (side == "today"))
-            for made in (place / side).iterdir():
-                if not (folder and made.name == "study.sqlite"):
-                    shutil.rmtree(made) if made.is_dir() else made.unlink()
+            if not folder:
+                shutil.rmtree(place / side)
+            else:
+                forget_results(place / side)
     if len(taken) == 2:
         report("Against the first release", f"{taken['released'] / taken['today']:.1f}×", "≥ 4×")
 

@@ -1,6 +1,7 @@
 """Fills a store with noisy copies of measured rows, each with an empty file of its own."""
 
 import os
+import shutil
 import sqlite3
 from contextlib import closing
 from zlib import crc32
@@ -46,6 +47,17 @@ def fill(seeded, images, out, count, *, released):
                 query = f"INSERT INTO checks VALUES (?, ?, ?, {formats.DECODING})"
                 store.executemany(query, checks)
         store.commit()
+
+
+def forget_results(out):
+    """Leave only what extraction would have."""
+    for made in set(out.iterdir()) - {out / "study.sqlite", out / "study.sqlite-journal"}:
+        shutil.rmtree(made) if made.is_dir() else made.unlink()
+    with closing(sqlite3.connect(out / "study.sqlite")) as store, store:
+        if store.execute("PRAGMA user_version").fetchone()[0] > 1:
+            names = "SELECT name FROM results WHERE part = 0"
+            store.execute(f"DELETE FROM checks WHERE key IN ({names}) AND image = {formats.RESULT}")
+        store.execute("DELETE FROM results")
 
 
 def stamp(file, released):

@@ -43,10 +43,10 @@ def read_runs(read: Read, runs: Sequence[IntArray], folder: Path) -> Iterator[li
         # A block's worth of runs at a time, so that the pieces are few and large.
         ends = np.cumsum([len(run) for run in runs])
         for batch in np.split(np.arange(len(runs)), np.flatnonzero(np.diff(ends // step)) + 1):
-            places = slice(ends[batch[0]] - len(runs[batch[0]]), ends[batch[-1]])
-            values = _gathered(spool, starts[places], lengths[places])
+            span = slice(ends[batch[0]] - len(runs[batch[0]]), ends[batch[-1]])
+            values = _gathered(spool, starts[span], lengths[span])
             for run in batch.tolist():
-                last = ends[run] - places.start
+                last = ends[run] - span.start
                 yield values[last - len(runs[run]) : last]
 
 

@@ -69,7 +69,10 @@ def without_rounding(values: FloatArray, names: Sequence[str]) -> FloatArray:
     """Make constant the columns that vary by `rounding_only`, in a copy if there are any."""
     if not (noise := rounding_only(values, names)).any():
         return values
-    constants, parts = np.zeros(len(names), values.dtype), row_slices(*values.shape, BLOCK_CELLS)
+    constants, parts = (
+        np.zeros(len(names), values.dtype),
+        row_slices(len(values), values.shape[1], BLOCK_CELLS),
+    )
     constants[noise] = [column[np.isnan(column).argmin()] for column in values[:, noise].T]
     blocks = (np.where(noise, constants, values[rows]) for rows in parts)
     return stacked(blocks, values.shape, values.dtype, folder_of(values))

@@ -39,7 +39,7 @@ def neighbours(
     wanted = min(NEIGHBOURS + 1, len(kept))
     if len(kept) <= EXACT_UP_TO:
         among, distances = nearest(space, space[kept], wanted)
-        found = kept[among]
+        found: IntArray = kept[among]
     else:
         units = np.zeros(count, int) if units is None else units
         found, distances = _nearest_nearby(space, units, eligible, wanted)
@@ -93,7 +93,7 @@ def _in_order(space: FloatArray, order: IntArray) -> tuple[FloatArray, float]:
     scale = float(np.abs(sample - middle).max() or 1)
     blocks = (
         ((space[order[rows]] - middle) / scale).clip(-FURTHEST, FURTHEST)
-        for rows in row_slices(*space.shape, BLOCK_CELLS)
+        for rows in row_slices(len(space), space.shape[1], BLOCK_CELLS)
     )
     return stacked(blocks, space.shape, np.float32, folder_of(space)), scale
 

@@ -39,7 +39,7 @@ def unusual_features(
 
     def choose(block: slice) -> None:
         values = features[block]
-        parts = row_slices(*values.shape, CACHED_CELLS)
+        parts = row_slices(len(values), width, CACHED_CELLS)
         cells = np.concatenate([_rivals(values[part], low, high) for part in parts])
         rows, numbers = np.divmod(np.flatnonzero(cells), width)
         shares = _by_column(quantiles, values[rows, numbers], numbers.astype(best.dtype))
@@ -59,7 +59,7 @@ def unusual_features(
 
 def _quantiles(column: FloatArray) -> FloatArray:
     known = np.sort(column)
-    count = known.searchsorted(known.dtype.type(np.nan))
+    count = int(known.searchsorted(known.dtype.type(np.nan)))
     return known[np.linspace(0, count - 1, min(count, QUANTILES)).round().astype(int)]
 
 

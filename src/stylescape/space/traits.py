@@ -85,7 +85,7 @@ def _notable(
             found = notable_only(model.scores(rows).astype(np.float32), worded[some])
             target[:] = np.rint(found / step).clip(-127, 127) if coarse else found
 
-    in_threads(score, row_slices(*features.shape, BLOCK_CELLS))
+    in_threads(score, row_slices(len(features), features.shape[1], BLOCK_CELLS))
     return scores, step
 
 
@@ -110,7 +110,7 @@ def _keep_stronger(
         np.copyto(codes[block], found, where=strength > strongest[block])
         np.maximum(strongest[block], strength, out=strongest[block])
 
-    in_threads(choose, row_slices(*scores.shape, BLOCK_CELLS // 4))
+    in_threads(choose, row_slices(len(scores), scores.shape[1], BLOCK_CELLS // 4))
 
 
 def named_axis(

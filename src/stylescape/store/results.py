@@ -66,7 +66,9 @@ class Result(Generic[T]):
         """Give the name and the bytes."""
         content: Any = value
         if self.format == "f32":  # too large to copy
-            blocks = (content[rows] for rows in row_slices(*content.shape, BLOCK_CELLS))
+            blocks = (
+                content[rows] for rows in row_slices(len(content), content.shape[1], BLOCK_CELLS)
+            )
             return self.name, (np.ascontiguousarray(one, "<f4").data.cast("B") for one in blocks)
         buffer = io.BytesIO()
         if self.format == "npz":

@@ -82,7 +82,7 @@ def _exported(
         return features.view("<f8")
 
     with feature_writer(export, names) as write, ThreadPoolExecutor(1) as writer:
-        written = writer.submit(int)
+        written = writer.submit(lambda: None)
         for block in tracked(row_slices(len(summaries), 1, ROWS_AT_ONCE), "Reading the features"):
             rows = np.concatenate(
                 in_threads(read, _parts(np.arange(*block.indices(len(summaries)))))
