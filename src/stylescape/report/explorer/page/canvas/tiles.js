@@ -25,7 +25,7 @@ import { CANVAS_FONT, drawDisc } from "./shapes.js";
 const TIERS = [64, 128, 384, 1024];
 /** Where previews come in packs, only the few tiles larger than this are worth one, at rest. */
 const LEAST_FOR_A_PACK = 200;
-const BITMAP_BYTES = 64e6;
+const BITMAP_BYTES = 32e6;
 const LOADS_AT_ONCE = 16;
 /** Each load takes time from the frames, so few are begun while the camera moves. */
 const LOADS_A_MOVING_FRAME = 2;
