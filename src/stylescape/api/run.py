@@ -4,7 +4,7 @@ import hashlib
 import json
 import logging
 import os
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
@@ -27,6 +27,7 @@ from stylescape.core.notes import Notes
 from stylescape.core.outputs import MANIFEST_NAME, OUTPUTS
 from stylescape.core.settings import FetchSettings, only
 from stylescape.pipeline.ingest import Collection, ingest
+from stylescape.report.figures import drawers
 from stylescape.sources.source import Source
 from stylescape.sources.web.cache import CACHE_NAME, Cache
 from stylescape.store.database import STORE_NAME, open_store
@@ -93,18 +94,22 @@ def _update(folder: OutputFolder, source: Source, plan: Plan) -> None:
         log.info("Opened %d of %d files; the store had the rest.", found.decoded, len(paths))
         fingerprint = _fingerprint(plan, found)
         if not (stored_fingerprint(store) == fingerprint and folder.is_current(fingerprint)):
-            from stylescape.api.steps.analysis import analyse
+            with folder.replacing(fingerprint, store.commit) as new, _ready_for(plan, found):
+                from stylescape.api.steps.analysis import analyse
 
-            sparing = len(found.paths) * len(plan.columns) > MEMORY_CELLS
-            with (
-                folder.replacing(fingerprint, store.commit) as new,
-                sparing_memory() if sparing else nullcontext(),
-            ):
                 analyse(store, plan, found, new, fingerprint)
         elif not untouched:
             store.verify()
     if sealed != (stamp := stamp_of(stored.stat()).encode()):
         seal.write_bytes(stamp)
+
+
+def _ready_for(plan: Plan, found: Collection) -> AbstractContextManager[None]:
+    """Spare memory for a very large study. For any other, have the figures' drawers start."""
+    if len(found.paths) * len(plan.columns) > MEMORY_CELLS:
+        return sparing_memory()
+    drawers.prepare()
+    return nullcontext()
 
 
 @takes(Demo)
