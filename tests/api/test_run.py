@@ -1,6 +1,9 @@
 """The main job, and questions to its results."""
 
+import base64
+import io
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -149,7 +152,9 @@ def test_a_flat_folder_gives_the_map(images, tmp_path, count):
 
 def test_the_picture_size_caps_what_is_published(images, tmp_path):
     stylescape.run(images, tmp_path / "out", features="hu", picture_size=40)
-    sides = [max(Image.open(path).size) for path in (tmp_path / "out/explorer").rglob("*.jpg")]
+    scripts = b"".join(path.read_bytes() for path in (tmp_path / "out/explorer").rglob("*.js"))
+    pictures = map(base64.b64decode, re.findall(rb"data:image/jpeg;base64,([\w+/=]+)", scripts))
+    sides = [max(Image.open(io.BytesIO(picture)).size) for picture in pictures]
     assert sides.count(40) >= 18
     assert 120 not in sides
 
