@@ -49,11 +49,10 @@ class Evidence:
         -------
         (points, groups wanted, LISTED), padded with -1
         """
-        import pandas as pd  # `similar` needs this file, and no pandas
-
         found = np.full((wanted.size, LISTED), -1, np.int32)
         most = max(SEARCHED_PAIRS // max(len(wanted), 1), 100)
-        labels = pd.Index(self.model.groups).get_indexer(self.groups)
+        known = {name: number for number, name in enumerate(self.model.groups.tolist())}
+        labels = np.array([known.get(name, -1) for name in np.asarray(self.groups, object)])
         asking, held = (members_by_label(n + 1)[1:] for n in (wanted.ravel(), labels))
 
         def search(group: int) -> None:
@@ -82,29 +81,33 @@ class Evidence:
         return listed_cells(self.paths, works)
 
     def named_traits(self, traits: IntArray) -> "pd.Series":
-        """Put each row of (works, LISTED) traits into a cell. No words are said twice."""
+        """Put each row of (works, LISTED) traits into a cell."""
         from stylescape.core.cells import listed_cells
 
+        return listed_cells(*self._worded(traits))
+
+    def _worded(self, traits: IntArray) -> tuple[list[str], IntArray]:
+        """Give the distinct phrases, and each row's choice of them. None is said twice."""
         phrases = [column.phrase(high=high) for column in self.columns for high in (False, True)]
         words, numbers = np.unique(np.array(phrases, object), return_inverse=True)
         said = np.append(numbers, -1).astype(np.int32)[traits]
         for earlier, later in combinations(said.T, 2):
             later[later == earlier] = -1
-        return listed_cells(words.tolist(), said)
+        return words.tolist(), said
 
     def place(self, values: FloatArray, points: FloatArray) -> list[dict[str, Any]]:
         """Attribute new works, from their raw features and their points in the space."""
         verdicts = self.model.judge(values, scaled := self.model.scale(values))
         first, second = likeliest = verdicts.likeliest
         names, confidence = self.model.groups[likeliest], verdicts.confidence(likeliest)
-        columns = [
-            *(names[0], confidence[0], names[1], confidence[1], verdicts.none),
-            *map(self.named_works, self.nearest_works(likeliest.T, points).swapaxes(0, 1)),
-            *map(
-                self.named_traits, Traits(self.model, self.columns).telling(scaled, first, second)
-            ),
+        works = self.nearest_works(likeliest.T, points).swapaxes(0, 1)
+        traits = Traits(self.model, self.columns).telling(scaled, first, second)
+        chances = names[0], confidence[0], names[1], confidence[1], verdicts.none
+        lists = [  # few rows, for which `place` need not wait for pandas
+            ["; ".join(words[n] for n in row if n >= 0) for row in chosen.tolist()]
+            for words, chosen in [*((self.paths, one) for one in works), *map(self._worded, traits)]
         ]
-        rows = zip(*(column.tolist() for column in columns), strict=True)
+        rows = zip(*(column.tolist() for column in chances), *lists, strict=True)
         records = [dict(zip(UNJUDGED, row, strict=True)) for row in rows]
         return [
             UNJUDGED | {"group": UNLIKE, "none": record["none"]} if unlike else record

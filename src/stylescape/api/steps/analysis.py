@@ -20,6 +20,7 @@ from stylescape.api.steps.subjects import by_subject, with_subjects
 from stylescape.api.steps.timeline import by_period, dated_works, retested, timeline_of
 from stylescape.clustering.results import ClusteredMap
 from stylescape.core.background import in_background
+from stylescape.core.disk import folder_of
 from stylescape.core.memory import release_memory
 from stylescape.core.outputs import Tables
 from stylescape.core.progress import stage
@@ -29,6 +30,7 @@ from stylescape.history.evolution import Evolution
 from stylescape.history.trace import MOST_GROUPS, trace
 from stylescape.pipeline.ingest import Collection
 from stylescape.report.content import Content
+from stylescape.report.figures import drawers
 from stylescape.report.rights import rights_section, withholding
 from stylescape.report.section import Section
 from stylescape.report.tables import Frames, around, levels, places
@@ -50,6 +52,8 @@ def analyse(store: Store, plan: Plan, found: Collection, folder: Path, fingerpri
     measured = read_measured(store, plan, found, folder / "features.parquet")
     facts = measured.facts
     release_memory()
+    if folder_of(measured.values):
+        drawers.forgo()
 
     train = partial(fit_clusters, plan.som(), measured.space, plan.columns, settings, browse=True)
     mapping = in_background(train).result if measured.large else train

@@ -55,6 +55,12 @@ def allowed(entry: str) -> Iterator[None]:
             drawers.processes.shutdown()
 
 
+def forgo() -> None:
+    """Draw in this process after all: each drawer would hold 150 MB until the command ends."""
+    global _drawers
+    _drawers = None
+
+
 def prepare() -> Executor | None:
     """Have the drawers get ready, which takes about a second, if there may be any."""
     if _drawers and DRAWERS > 1:
