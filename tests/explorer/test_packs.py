@@ -119,6 +119,7 @@ def test_each_work_gets_its_own_picture_out_of_a_pack(few_packs, visit, content)
     expect(page.locator(".preview img[src]")).to_have_js_property("naturalWidth", 64)
     assert decoded(page.locator(".preview img").get_attribute("src")) == previews[41]
     shown = "(all) => all.map((image) => [+image.closest('a').dataset.item, image.src])"
+    expect(page.locator(".card img[src]").first).to_be_attached()
     pairs = page.locator(".card img[src]").evaluate_all(shown)
     assert pairs and all(decoded(address) == previews[item] for item, address in pairs)
 

@@ -1,6 +1,7 @@
 """Extraction on a real scheduler and two workers, on loopback."""
 
 import json
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
@@ -9,12 +10,14 @@ from unittest.mock import patch
 import pandas as pd
 import psutil
 import pytest
-from commands import draw_collection, wait_for
+from commands import draw_collection, snapshot, wait_for
 from museum import GUARD, Museum
 from quick import without_figures
 
 import stylescape
+from stylescape.pipeline import schedule
 from stylescape.sources.web.client import Client
+from stylescape.store.shelf import SHELF_NAME, shelved
 
 pytest.importorskip("distributed")
 
@@ -98,3 +101,31 @@ def test_workers_fetch_for_themselves_and_only_once(shell):
             assert (len(first.images), len(first.skipped), museum.most_busy) == (12, 1, 1)
             assert len(stylescape.run(works, features="silhouette", **options).images) == 12
         assert len(museum.asked) == 13
+
+
+def test_many_workers_write_the_pictures_themselves(shell, images, tmp_path, caplog):
+    def run(out, **options):
+        stylescape.run(images, tmp_path / out, features="hu", **options)
+        page = snapshot(tmp_path / out / "explorer")
+        return page, list((tmp_path / out / SHELF_NAME).glob("*/*"))
+
+    with without_figures():
+        with dask(shell) as address:
+            page, files = run("few", scheduler=address)
+            assert not (tmp_path / "few" / SHELF_NAME).exists()
+            with patch.object(schedule, "SHELVING", 1):
+                same, files = run("many", scheduler=address)
+        assert same == page and len(files) > 1
+        (tmp_path / "many").rename(tmp_path / "moved")
+        shutil.rmtree(tmp_path / "moved/explorer")
+        page, files = run("moved")
+        assert page == same and "damaged" not in caplog.text
+
+        files[0].unlink()
+        files[1].write_bytes(files[1].read_bytes()[::-1])
+        shutil.rmtree(tmp_path / "moved/explorer")
+        assert run("moved")[0] == same and "damaged" in caplog.text
+
+
+def test_a_worker_without_the_shelf_sends_its_pictures(tmp_path):
+    assert shelved(str(tmp_path / "elsewhere"), [b"one", b"two"]) == [b"one", b"two"]

@@ -2,14 +2,11 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
 import numba
 from numba.core import event
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 
 
 def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
@@ -20,19 +17,10 @@ def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any
     if function is None:
         return partial(kernel, **options)
     options = {"nogil": True, "error_model": "numpy", **options}
-    compiled = numba.njit(function, **options)
-    with suppress(RuntimeError):  # no folder is writable
-        compiled._cache = _Cache(function)
-    return compiled
-
-
-class _Cache(FunctionCache):
-    """numba's own sets up the whole compiler before it loads: a quarter of a second."""
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
+    try:
+        return numba.njit(function, cache=True, **options)
+    except RuntimeError:  # no folder is writable
+        return numba.njit(function, **options)
 
 
 @cache

@@ -12,10 +12,12 @@ from typing import BinaryIO
 
 from stylescape.core.background import in_background
 from stylescape.core.words import counted, listed
+from stylescape.pipeline.derivatives import preview_key
 from stylescape.pipeline.worker import Job, Outcome, Task, measure_files
 from stylescape.sources.web.addresses import host_of
 from stylescape.sources.web.client import Client, FetchError
 from stylescape.sources.web.link import Link
+from stylescape.store.shelf import shelved
 
 log = logging.getLogger("stylescape")
 
@@ -171,7 +173,16 @@ def fetch_and_measure(job: Job, tasks: Sequence[Task]) -> list[Outcome]:
         if task.number in carried or task.number not in links
     ]
     outcomes += measure_files(job, ready)
+    if job.shelf and job.picture_size:
+        _shelve(job.shelf, preview_key(job.picture_size), outcomes)
     return [replace(outcome, fetched=fetched.get(outcome.number, b"")) for outcome in outcomes]
+
+
+def _shelve(shelf: str, key: str, outcomes: Sequence[Outcome]) -> None:
+    if pictured := [outcome.values for outcome in outcomes if key in outcome.values]:
+        places = shelved(shelf, [values[key] for values in pictured])
+        for values, place in zip(pictured, places, strict=True):
+            values[key] = place
 
 
 def _fetched(links: dict[int, Link]) -> dict[int, bytes | FetchError]:

@@ -3,8 +3,8 @@
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
-from dataclasses import dataclass
+from contextlib import closing, nullcontext, suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import import_module
 from importlib.metadata import version
@@ -48,8 +48,11 @@ def ingest(
     inventory.recognise()
     tasks = inventory.tasks()
     committed = time.monotonic()
-    with closing(measure_all(job, tasks, settings, inventory.files)) as batches:
-        for outcomes in batches:
+    with (
+        store.new_shelf() if tasks and settings.scheduler else nullcontext("") as shelf,
+        closing(measure_all(replace(job, shelf=shelf), tasks, settings, inventory.files)) as found,
+    ):
+        for outcomes in found:
             inventory.record(outcomes)
             if time.monotonic() - committed > COMMIT_SECONDS:
                 store.commit()

@@ -24,6 +24,7 @@ log = logging.getLogger("stylescape")
 
 BATCH = 8
 REMOTE_BATCH = 32  # Dask's own work on a task is worth the storing of several images
+SHELVING = 32  # workers; one process can write the pictures of fewer, into the store itself
 LOG_SECONDS = 30
 
 
@@ -85,10 +86,11 @@ def _gather(job: Job, downloads: Downloads, pool: WorkerPool) -> Iterator[list[O
     def submit(batch: list[Task]) -> Future[list[Outcome]]:
         call = fetch_and_measure if downloads.remote else measure_files
         packed = list(map(downloads.packed, batch))
+        asked = job if pool.size() > SHELVING else replace(job, shelf="")
         try:
-            return pool.executor().submit(call, job, packed)
+            return pool.executor().submit(call, asked, packed)
         except pool.deaths:  # a worker died between the two calls
-            return pool.executor().submit(call, job, packed)
+            return pool.executor().submit(call, asked, packed)
 
     try:
         yield downloads.advance()

@@ -49,6 +49,7 @@ class Job:
     version: str = field(default_factory=lambda: __version__)
     caller: str = field(default_factory=this_process)
     held: bool = False  # the caller holds the models, so workers only prepare pictures for them
+    shelf: str = ""  # where workers that see it leave the large pictures
 
     def wanted(self) -> tuple[str, ...]:
         """List every measure that an image needs."""

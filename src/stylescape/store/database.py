@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from stylescape.core.progress import stage
 from stylescape.store import formats
 from stylescape.store.bulk import Whereabouts, read_measures
 from stylescape.store.formats import DECODING, FORMAT, RESULT, DamagedStore, checksum
+from stylescape.store.shelf import new_shelf, unshelved
 from stylescape.store.writing import Flusher, insert
 
 STORE_NAME = "study.sqlite"
@@ -139,6 +140,10 @@ class Store:
         insert(self._connection, "REPLACE INTO checks", checks)
         self._flusher.wrote(sum(len(value) for _, _, value in rows))
 
+    def new_shelf(self) -> AbstractContextManager[str]:
+        """Give a folder in which workers may leave pictures, and record their places instead."""
+        return new_shelf(self._path)
+
     def measured(self, key: str, decoding: int = DECODING) -> IntArray:
         """List the images that have a measure, from the present decoding or another."""
         checks = "checks WHERE key = ? AND decoding = ?"
@@ -160,7 +165,7 @@ class Store:
 
     def measures(self, key: str, images: IntArray) -> list[bytes]:
         """Give one measure of each of several images. That is far quicker than one at a time."""
-        return [value for _, [values] in self._blocks([key], images) for value in values]
+        return [self._whole(one) for _, [values] in self._blocks([key], images) for one in values]
 
     def scattered(self, key: str, images: IntArray) -> Callable[[IntArray], list[bytes]]:
         """Give a function that reads a measure of any of these images, by their places."""
@@ -169,7 +174,7 @@ class Store:
         def read(places: IntArray) -> list[bytes]:
             found = where.read(self._reader(), places)
             self._require(found is not None)
-            return list(found or ())
+            return list(map(self._whole, found or ()))
 
         return read
 
@@ -236,6 +241,7 @@ class Store:
             WHERE image != ?"""
         for image, value, expected in self._run(query, (RESULT,)):
             self._require(checksum(value, image) == expected)
+            self._whole(value)
         for (name,) in self._run("SELECT key FROM checks WHERE image = ?", (RESULT,)).fetchall():
             self.result(name)
 
@@ -248,6 +254,11 @@ class Store:
             if found is None:
                 raise _damaged(self._path)
             yield rows, found
+
+    def _whole(self, value: bytes) -> bytes:
+        if (whole := unshelved(self._path, value)) is None:
+            raise _damaged(self._path)
+        return whole
 
     def _reader(self) -> sqlite3.Connection:
         if (thread := threading.get_ident()) not in self._readers:

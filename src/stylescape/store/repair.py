@@ -8,6 +8,7 @@ from typing import Any
 
 from stylescape.core.files import replacing_file
 from stylescape.store.formats import FIRST_SCHEMA, checksum, format_of, is_damage, upgrade
+from stylescape.store.shelf import unshelved
 
 LONGEST_GAP = 100_000  # of row numbers, where the end of a table cannot be read
 
@@ -21,12 +22,14 @@ def repair(path: Path) -> None:
         ):
             draft.write_bytes(b"")  # an earlier repair may have been killed
             with closing(sqlite3.connect(draft)) as sound:
-                _copy(damaged, sound, checked=format_of(damaged, path) > 1)
+                _copy(damaged, sound, path, checked=format_of(damaged, path) > 1)
     except sqlite3.DatabaseError as error:
         raise OSError(f"{path}: {error}") from error
 
 
-def _copy(damaged: sqlite3.Connection, sound: sqlite3.Connection, *, checked: bool) -> None:
+def _copy(
+    damaged: sqlite3.Connection, sound: sqlite3.Connection, path: Path, *, checked: bool
+) -> None:
     sound.executescript(FIRST_SCHEMA)
     if checked:
         upgrade(sound)
@@ -38,7 +41,7 @@ def _copy(damaged: sqlite3.Connection, sound: sqlite3.Connection, *, checked: bo
             continue
         if checked:
             check = _row(damaged, "SELECT * FROM checks WHERE key = ? AND image = ?", key, image)
-            if not check or check[2] != checksum(value, image):
+            if not check or check[2] != checksum(value, image) or unshelved(path, value) is None:
                 continue
             sound.execute("REPLACE INTO checks VALUES (?, ?, ?, ?)", check)
         sound.execute("INSERT OR IGNORE INTO measures VALUES (?, ?, ?)", (key, image, value))
