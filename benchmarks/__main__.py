@@ -1,5 +1,6 @@
 """Run the named benchmarks, or all but `scale`, each in a process of its own."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -14,6 +15,7 @@ if unknown := set(names) - set(known):
 # These two hold OpenBLAS to an older processor's kernels.
 held = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 environment = {name: value for name, value in os.environ.items() if name not in held}
+compileall.compile_dir(folder.parent / "src", quiet=1)  # as pip does, but not for a clone
 failed = []
 for name in names:
     print(f"\n## {name}\n\n| What | Measured | Target |\n|---|---|---|", flush=True)

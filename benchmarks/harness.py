@@ -1,6 +1,7 @@
 """Timing, memory and reporting, shared by every benchmark."""
 
 import atexit
+import compileall
 import os
 import shutil
 import statistics
@@ -56,4 +57,5 @@ def released():
     atexit.register(shutil.rmtree, folder)
     archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=ROOT)
     subprocess.run(["tar", "x", "-C", folder], input=archive, check=True)
+    compileall.compile_dir(folder, quiet=1)  # as pip does
     return str(Path(folder, "src"))
