@@ -1,6 +1,5 @@
 """The study of styles: its speed beside peers, its size, and whether it stays honest."""
 
-import os
 import sys
 import tempfile
 from itertools import combinations
@@ -9,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import DATA, QUIET, STYLESCAPE, released, report, seconds, watch
+from benchmarks.harness import DATA, report, seconds, watch
 from stylescape.core.column import Column
 from stylescape.core.settings import HistorySettings
 from stylescape.groups.pairs import pair_alphas
@@ -143,22 +142,6 @@ def large_study(works, count, folder):
         (folder / f"{name}.png").write_bytes(drawing.files()[".png"])
 
 
-def shapes(works=(100_000, 500, 20_000), columns=(50, 5_000, 30), groups=(20, 10, 1_000)):
-    """`evolve` on a long table, a wide one and one of many groups, beside the first release."""
-    for count, width, many in zip(works, columns, groups, strict=True):
-        random, labels = np.random.default_rng(0), np.arange(count) % many
-        values = random.normal(size=(count, width)) + random.normal(size=(many, width))[labels] / 2
-        table = pd.DataFrame(values).add_prefix("x").assign(group=[f"g{one}" for one in labels])
-        with tempfile.TemporaryDirectory() as scratch:
-            table.to_parquet(Path(scratch, "works.parquet"))
-            command = [*STYLESCAPE, "evolve", "works.parquet", "--group", "group", "-o"]
-            ours, memory = watch([*command, "new"], cwd=scratch, **QUIET)
-            old = os.environ | {"PYTHONPATH": released()}
-            theirs = watch([*command, "old"], cwd=scratch, env=old, **QUIET)[0]
-        measured = f"{ours:.1f} s and {memory:.2f} GB; {theirs / ours:.1f}× release 0.1.0"
-        report(f"`evolve` on {count:,} × {width:,} in {many:,} groups", measured)
-
-
 def main():
     import stylescape
 
@@ -179,7 +162,6 @@ def main():
         took, peak = watch([sys.executable, "-m", "benchmarks.styles", 100_000, 1_000, folder])
     what = "100,000 works of 300 features in 1,000 groups, with figures"
     report(what, f"{took:.0f} s, {peak:.2f} GB", "< 2 GB")
-    shapes()
 
 
 if __name__ == "__main__":

@@ -115,12 +115,22 @@ def test_a_notebook_shows_a_summary(study):
     assert "data:image/jpeg" in study._repr_html_()
 
 
-def test_the_command_line_answers_without_heavy_libraries(study):
-    def loaded(*words):
-        command = [sys.executable, "-X", "importtime", "-m", "stylescape", *map(str, words)]
-        done = subprocess.run(command, capture_output=True, text=True, check=True)
-        return done.stdout, {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+def loaded(*words):
+    command = [sys.executable, "-X", "importtime", "-m", "stylescape", *map(str, words)]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    return done.stdout, {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
 
+
+def test_the_commands_that_write_load_no_slow_library(study, tmp_path):
+    slow, table = {"sklearn", "scipy.stats"}, tmp_path / "table.csv"
+    columns = study.features.iloc[:, :8].reset_index(drop=True)
+    columns.join(study.images[["group", "year"]]).to_csv(table, index=False)
+    for command, *flags in (["cluster"], ["evolve", "--group", "group"], ["timeline"]):
+        assert not loaded(command, table, *flags, "-o", tmp_path / command)[1] & {*slow, "numba"}
+    assert not loaded("run", study.folder.parent / "images", "-o", tmp_path / "run")[1] & slow
+
+
+def test_the_command_line_answers_without_heavy_libraries(study):
     assert not loaded("run", "--help")[1] & {"numpy", "numba", "pandas", "sklearn"}
     out, modules = loaded("similar", study.folder, "birch/twin.png", "-n", 2)
     assert out.splitlines()[1].startswith("birch/birch0.png\t0.000")

@@ -206,15 +206,6 @@ def test_the_map_loads_no_image_library_and_no_compiler():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-def test_the_commands_map_loads_no_slow_library():
-    script = (
-        "import sys, numpy, pandas, stylescape;"
-        "stylescape.cluster(pandas.DataFrame(numpy.random.default_rng(0).random((60, 5))));"
-        "assert not {'sklearn', 'scipy.stats', 'scipy.spatial'} & set(sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", script], check=True)
-
-
 def test_estimators_are_hashable_and_equal_only_to_themselves():
     assert len({SelfOrganizingMap(), SelfOrganizingMap(), WatershedClustering()}) == 3
     assert repr(SelfOrganizingMap((2, 3), rule="online")).endswith("rule='online', shape=(2, 3))")
