@@ -152,13 +152,10 @@ def main(count=IMAGES):
             )
             with cluster(folder, environment) as dask:
                 wall, ours, scheduler, _ = timed(folder, environment, *dask)
-            # Here all share a few cores. On a cluster the busiest of them sets the pace.
-            busiest = max(ours + alone - cpu, scheduler, alone)
             report(
-                f"{name}: the same through Dask",
-                f"{1 / wall:,.0f} a second here. CPU: {ours * 1e3:.2f} ms each, and "
-                f"{scheduler * 1e3:.2f} ms on the scheduler. With the waits for the disk, a "
-                f"ceiling of {1 / busiest:,.0f} a second: {measuring / busiest:,.0f} cores",
+                f"{name}: the same through Dask, with all on this machine's cores",
+                f"{1 / wall:,.0f} a second, which feeds {measuring / wall:,.0f} cores. CPU: "
+                f"{ours * 1e3:.2f} ms each, and {scheduler * 1e3:.2f} ms on the scheduler",
             )
 
 

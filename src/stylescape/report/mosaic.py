@@ -41,10 +41,6 @@ def write_mosaic(path: Path, clustered: ClusteredMap, pictures: Pictures) -> Non
     level = clustered.levels[clustered.chosen]
     labels = level.unit_labels
     tints = 255 + TINT * (channels(cluster_colours(clustered, labels)) - 255.0)
-    names = [f"{cluster.name} ({len(cluster.members):,})" for cluster in level.clusters]
-    key = drawers.begin(
-        Drawing("mosaic_key:key_figure", names, tints / 255, canvas.shape[1]).pixels
-    )
     corners = (terrain.corners(clustered) * cell).astype(int)
     for (x, y), tint in zip(corners.tolist(), tints[labels].tolist(), strict=True):
         cv2.rectangle(canvas, (x, y), (x + cell - 1, y + cell - 1), tint, cv2.FILLED)
@@ -65,7 +61,9 @@ def write_mosaic(path: Path, clustered: ClusteredMap, pictures: Pictures) -> Non
     cv2.polylines(canvas, list(borders.reshape(-1, 2, 2)), False, INK, max(1, cell // 36))
     for cluster, unit in enumerate(terrain.name_places(clustered, labels)):
         _number(canvas, cluster, corners[unit], max(8, max(canvas.shape) // 140))
-    strip = key()
+    names = [f"{cluster.name} ({len(cluster.members):,})" for cluster in level.clusters]
+    key = Drawing("mosaic_key:key_figure", names, tints / 255, canvas.shape[1])
+    strip = drawers.ahead(key.pixels)
     size = canvas.shape[1], max(1, round(len(strip) * canvas.shape[1] / strip.shape[1]))
     strip = np.asarray(cv2.resize(strip, size, interpolation=cv2.INTER_AREA))[..., :3]
     above, below = map(pyvips.Image.new_from_array, (canvas, strip))

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from typing import TypeVar
 
@@ -70,17 +70,25 @@ def prepare() -> Executor | None:
 
 
 def begin(draw: Callable[[], Result]) -> Callable[[], Result]:
-    """Set a drawer to work, and give a function that waits for its result."""
+    """Put a drawing in the queue, and give a function that waits for its result."""
     if not (_drawers and (processes := prepare())):
         return draw
-    pending = _drawers.threads.submit(lambda: processes.submit(draw).result())
+    return partial(_or_here, _drawers.threads.submit(_sent, processes, draw).result, draw)
 
-    def result() -> Result:
-        with suppress(BrokenExecutor, EOFError, OSError):  # a drawer or their server was killed
-            return pending.result()
-        return draw()
 
-    return result
+def ahead(draw: Callable[[], Result]) -> Result:
+    """Have the next free drawer do this before those in the queue."""
+    return _or_here(partial(_sent, processes, draw), draw) if (processes := prepare()) else draw()
+
+
+def _sent(processes: Executor, draw: Callable[[], Result]) -> Result:
+    return processes.submit(draw).result()
+
+
+def _or_here(wait: Callable[[], Result], draw: Callable[[], Result]) -> Result:
+    with suppress(BrokenExecutor, EOFError, OSError):  # a drawer or their server was killed
+        return wait()
+    return draw()
 
 
 def _start() -> None:
