@@ -1,4 +1,4 @@
-"""Large collections, and Dask. It takes about an hour and 30 GB of disk."""
+"""Large collections, and Dask. It takes about 80 minutes and 45 GB of disk."""
 
 import json
 import os
