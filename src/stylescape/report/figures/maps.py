@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 EMPTY = "#f0f0f0"  # a unit that holds nothing
 MOST_NUMBERS = 60
+FLATTEST = 0.4  # a panel's height over its width
 
 
 def plot_umatrix(
@@ -156,7 +157,7 @@ def planes_figure(
 
 
 def _aspect(grid: Grid) -> float:
-    return float(np.clip(grid.rows * grid.row_step / grid.columns, 0.4, 1.5))
+    return float(np.clip(grid.rows * grid.row_step / grid.columns, FLATTEST, 1.5))
 
 
 def _canvas(grid: Grid, title: str, ax: Axes | None, key: float = 1.1) -> tuple[Figure, Axes]:
@@ -191,7 +192,8 @@ def _paint(axes: Axes, grid: Grid, values: FloatArray, palette: Any, *, fine: bo
 
 
 def _scale(figure: Figure, axes: Axes, picture: Any, label: str, *, whole: bool = False) -> None:
-    strip = axes.inset_axes((1.02, 0.1, 0.025, 0.8))
+    height = 0.8 * max(1, FLATTEST / axes.get_data_ratio())  # taller than a map of few rows
+    strip = axes.inset_axes((1.02, (1 - height) / 2, 0.025, height))
     figure.colorbar(picture, cax=strip, label=label, ticks=MaxNLocator(4, integer=whole))
     strip.tick_params(labelsize=8)
 
