@@ -80,7 +80,7 @@ def evolution_drawings(
     ends.update(enumerate(axes))
     drawings = {}
     if paired:
-        values = features[np.ix_(rows[: MOST_WORKS // 4], [places[name] for name in paired])]
+        values = features[rows[: MOST_WORKS // 4, None], [places[name] for name in paired]]
         table = pd.DataFrame(values, columns=paired)
         drawings["pairs"] = Drawing("scatters:pairs_figure", evolution, table, ends)
     drawings["space"] = Drawing("scatters:space_figure", evolution, ends)
@@ -116,7 +116,7 @@ def timeline_drawings(content: "Content", found: "Timeline", leading: list[int])
                 trends.margins[feature],
             )
             for feature, values in zip(
-                leading, content.features[np.ix_(rows, leading)].T, strict=True
+                leading, content.features[rows[:, None], leading].T, strict=True
             )
         ]
         drawings["trends"] = Drawing("timeline:trends_figure", periods, times, trends.times, panels)

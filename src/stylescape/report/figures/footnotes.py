@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from textwrap import wrap
+from typing import Any
 
 from matplotlib.figure import Figure
 
@@ -40,7 +41,7 @@ def _write_under(figure: Figure, lines: list[str], size: int, colour: str) -> Fi
         left, bottom, across, up = axes.get_position(original=True).bounds
         axes.set_position((left, 1 - (1 - bottom) * share, across, up * share))
     figure.set_size_inches(width, height + extra)
-    look = literal_text() | {"fontsize": size, "color": colour, "va": "top"}
+    look: dict[str, Any] = literal_text() | {"fontsize": size, "color": colour, "va": "top"}
     for number, line in enumerate(lines):
         figure.text(0.2 / width, (extra - 0.03 - step * number) / (height + extra), line, **look)
     return figure

@@ -1,5 +1,7 @@
 """The key under the mosaic."""
 
+from typing import Any
+
 from matplotlib.figure import Figure
 
 from stylescape.core.arrays import FloatArray
@@ -23,7 +25,7 @@ def key_figure(names: list[str], tints: FloatArray, pixels: int) -> Figure:
         "Lines part the clusters; in brackets, their works."
     )
     caption += f" All {len(names)} are in clusters.csv." * (len(names) > len(shown))
-    look = literal_text() | {"va": "center"}
+    look: dict[str, Any] = literal_text() | {"va": "center"}
     figure.text(0.01, 1 - 0.8 * LINE / height, caption, color=GREY, **look)
     for number, name in enumerate(shown):
         column, row = divmod(number, rows)

@@ -1,5 +1,7 @@
 """Each cluster's profile: its medians and quartiles, against those of the whole table."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -38,7 +40,10 @@ def plot_profiles(profiles: pd.DataFrame, *, ax: Panels = None) -> Figure:
         axes.hlines(place, low, high, COLOURS[4], linewidth=5)
         axes.plot(median, place, "o", color=COLOURS[0], markersize=5)
         axes.yaxis.set_visible(False)  # texts are much quicker than ticks
-        beside = literal_text() | {"va": "center", "transform": axes.get_yaxis_transform()}
+        beside: dict[str, Any] = literal_text() | {
+            "va": "center",
+            "transform": axes.get_yaxis_transform(),
+        }
         for y, row in enumerate(own):
             value = ends["median"][row]
             text = "" if np.isnan(value) else f"{value:.0%}" if share[row] else f"{value:.4g}"
