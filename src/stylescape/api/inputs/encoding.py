@@ -62,7 +62,7 @@ def wild_cells(
 
 def with_values(values: FloatArray, index: pd.Index) -> tuple[BoolArray, list[str]]:
     """Mark the rows that have any value, and name the others."""
-    filled = ~np.isnan(values).all(axis=1)
+    filled = np.asarray(~np.isnan(values).all(axis=1))
     if filled.all():
         return filled, []
     rows = f"{counted((~filled).sum(), 'row')} ({listed(index[~filled] + 1, MOST_NAMED)})"
