@@ -123,7 +123,7 @@ def loaded(*words):
 
 def test_the_commands_that_write_load_no_slow_library(study, tmp_path):
     slow, table = {"sklearn", "scipy.stats"}, tmp_path / "table.csv"
-    columns = study.features.iloc[:, :8].reset_index(drop=True)
+    columns = pd.DataFrame(study.features.to_numpy()[:, :8]).add_prefix("x")
     columns.join(study.images[["group", "year"]]).to_csv(table, index=False)
     for command, *flags in (["cluster"], ["evolve", "--group", "group"], ["timeline"]):
         assert not loaded(command, table, *flags, "-o", tmp_path / command)[1] & {*slow, "numba"}
