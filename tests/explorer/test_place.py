@@ -121,7 +121,7 @@ def test_the_page_goes_on_while_the_browser_refuses_addresses(visit):
     expect(page.locator(".gallery")).to_have_count(4)
     assert not address(page)
     page.evaluate("() => { delete history.replaceState; delete history.pushState }")
-    expect(page).to_have_url(re.compile("#q=ink&view=groups$"))
+    expect(page).to_have_url(re.compile("#(q=ink&view=groups|view=groups&q=ink)$"))
 
 
 @pytest.mark.parametrize("viewport", [UPRIGHT, SIDEWAYS], ids=["upright", "sideways"])
