@@ -3,7 +3,6 @@
 import shutil
 import statistics
 import tempfile
-import time
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,6 +14,7 @@ from playwright.sync_api import sync_playwright
 
 import stylescape
 from benchmarks.harness import DATA, report, seconds
+from benchmarks.page import STEP
 from benchmarks.recognition import PAINTINGS, accuracy
 from stylescape.core.settings import FeatureSettings
 from stylescape.features.phrases import listed_words
@@ -27,16 +27,6 @@ from stylescape.space.vocabulary import forms_of, key_of
 GOGH = DATA / "van_gogh"
 ABSENT = "aeroplane giraffe computer penguin skyscraper astronaut pizza elephant submarine tennis"
 BROAD = "snow park road river building food furniture sky beach city water clouds"
-ANSWER = """async (query) => {
-  const main = document.querySelector("main");
-  const start = performance.now();
-  await new Promise((resolve) => {
-    const done = () => main.ariaBusy === "false" && resolve();
-    new MutationObserver(done).observe(main, { attributeFilter: ["aria-busy"] });
-    location.hash = "view=clusters&in=subject&q=" + query;
-  });
-  return performance.now() - start;
-}"""
 
 
 def average_precision(found, right):
@@ -60,6 +50,11 @@ def opened(folder):
         yield page
 
 
+def answer(page, query):
+    """Search by subject; give the milliseconds until the page has caught up."""
+    return page.evaluate(STEP, f"view=clusters&in=subject&q={query}")
+
+
 def precision(study):
     key, count = dict(answer_key(study)), len(study.images)
     for name, n, target in [("all images ranked", count, "≥ 0.80"), ("matches alone", None, "")]:
@@ -76,7 +71,7 @@ def page_precision(study):
     known, pairs = forms_of(listed_words("vocabulary")), []
     with opened(study.folder / "explorer") as page:
         for query, right in answer_key(study):
-            page.evaluate(ANSWER, query)
+            answer(page, query)
             with page.expect_download() as download:
                 page.click("#save")
             lists = pd.read_csv(download.value.path()), study.search(query, len(study.images))
@@ -141,10 +136,8 @@ def page_speed(count=100_000):
     with tempfile.TemporaryDirectory() as scratch:
         write_explorer(Path(scratch), make_content(count), scripts)
         with opened(Path(scratch)) as page:
-            start = time.perf_counter()
-            page.evaluate(ANSWER, "boat")
-            first = time.perf_counter() - start
-            times = [page.evaluate(ANSWER, phrase) for phrase in phrases[:400:20]]
+            first = answer(page, "boat") / 1e3
+            times = [answer(page, phrase) for phrase in phrases[:400:20]]
     measured = f"{statistics.median(times):.0f} ms; the first, which loads, {first:.1f} s"
     report(f"A search in the page, {count:,} images", measured, "a frame or two")
 

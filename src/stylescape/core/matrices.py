@@ -7,6 +7,8 @@ import numpy as np
 from stylescape.core.arrays import FloatArray, IntArray
 from stylescape.core.errors import InputError
 
+DOUBLE_CELLS = 1 << 23  # a larger table is studied in single precision, in half the memory
+
 
 def row_slices(count: int, width: int, cells: int) -> list[slice]:
     """Cut so many rows of this width into runs of about ``cells`` cells."""

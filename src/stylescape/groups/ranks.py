@@ -11,10 +11,9 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from stylescape.core.arrays import BoolArray, FloatArray, IntArray
-from stylescape.core.matrices import mid_ranks, row_slices
+from stylescape.core.matrices import DOUBLE_CELLS, mid_ranks, row_slices
 
 MOST_KNOTS = 512
-DOUBLE_CELLS = 1 << 23
 CACHED_CELLS = 65_535  # as many as stay in the processor's cache, and 16 bits can number
 # Over the middle 95% of the normal curve, so that no single extreme work has much leverage.
 SCORES = np.array([NormalDist().inv_cdf(share) for share in np.linspace(0.025, 0.975, 4097)])

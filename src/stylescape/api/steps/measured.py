@@ -17,7 +17,7 @@ from stylescape.core.arrays import ByteArray, FloatArray, IntArray
 from stylescape.core.background import in_background
 from stylescape.core.disk import stacked
 from stylescape.core.files import as_path
-from stylescape.core.matrices import row_slices
+from stylescape.core.matrices import DOUBLE_CELLS, row_slices
 from stylescape.core.progress import stage, tracked
 from stylescape.core.threads import in_threads
 from stylescape.pipeline import derivatives
@@ -33,7 +33,6 @@ from stylescape.store.database import Store
 ROWS_AT_ONCE, THREAD_ROWS = 1 << 13, 1 << 10  # for all threads, and for one
 FACT_BYTES = 4 * 8
 HISTOGRAMS = 2000  # the most that a group's mean is taken of
-DOUBLE_CELLS = 1 << 23  # a larger table is studied in single precision, in half the memory
 
 
 @dataclass(frozen=True)
