@@ -86,7 +86,7 @@ def test_the_relief_is_dark_on_a_ridge_and_even_when_flat(content):
 def test_the_mosaic_has_typical_pictures_and_borders(content, tmp_path):
     mosaic.write_mosaic(tmp_path / "map.png", content.clustered, content.pictures)
     picture = np.asarray(Image.open(tmp_path / "map.png"), int)
-    assert picture.shape in ((1720, 2000, 3), (1719, 2000, 3))  # as Matplotlib rounds the key
+    assert picture.shape == (1720, 2000, 3)
     assert (picture[1600:].max(axis=2) < 128).mean() > 0.003  # the key's lettering
     assert (picture[800].max(axis=1) < 60).mean() > 0.95  # the two clusters meet halfway down
     assert picture[400].mean() > 200

@@ -19,7 +19,7 @@ def key_figure(names: list[str], tints: FloatArray, pixels: int) -> Figure:
     rows = -(-len(shown) // COLUMNS)
     height = LINE * (rows + 2)
     figure = new_figure(WIDTH, height, by_hand=True)
-    figure.set_dpi(max(pixels / WIDTH, 30))
+    figure.set_dpi(max(pixels / WIDTH, 30) + 1e-6)  # older Matplotlibs cut 119.999 pixels to 119
     caption = (
         "Each cell shows the most typical of the works that fall there, and neighbours look alike. "
         "Lines part the clusters; in brackets, their works."
